@@ -1,0 +1,1291 @@
+"""Search a folder of Markdown posts with TF-IDF and BM25.
+
+    python3 search.py content/en "exit code 139"
+
+Part 1 is the lecture, in its order, and stands alone: tokenizers, post loader, inverted index,
+TF-IDF, BM25. Part 2 is what daily use adds. Each section uses only what stands above it.
+Left out on purpose: dictionaries, stop lists, synonyms, field weights, updating an index in place.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import sys
+import time
+import zlib
+from array import array
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from functools import cache, lru_cache, partial
+from itertools import accumulate, chain, compress, groupby, islice
+from math import ceil, hypot, inf, log, sqrt
+from operator import itemgetter
+from stat import S_ISREG
+from unicodedata import category, east_asian_width, normalize
+from unicodedata import name as char_name
+
+TYPE_CHECKING = False  # as typing.TYPE_CHECKING, without the time that importing typing takes
+if TYPE_CHECKING:
+    from typing import Any, NoReturn, TypeVar
+
+    T = TypeVar("T")
+    Hit = dict[str, Any]  # all that is shown of one hit
+
+Tokenizer = Callable[[str], list[str]]
+Counts = dict[int, int]  # document number -> how often one term occurs in it
+Weights = dict[str, float]  # term -> its weight in a query
+Hits = list[tuple[str, float]]  # (id, score), best first
+
+# ==================================================================================================
+# PART 1: THE LECTURE
+# ==================================================================================================
+
+# ---- Tokenizers ----------------------------------------------------------------------------------
+
+# Scripts whose words spaces don't mark off. Without a dictionary, we cut them into pairs.
+KANA = "\u3040-\u30ff\u31f0-\u31ff"
+HAN = "\u3400-\u9fff\u3005-\u3007\uf900-\ufaff\U00020000-\U000323af"
+HANGUL = "\uac00-\ud7af"
+THAI_LAO_BURMESE_KHMER = "\u0e01-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3"
+PAIRED = KANA + HAN + HANGUL + THAI_LAO_BURMESE_KHMER
+
+
+# In folded text, a token is a word, a pair, or a paired character that stands alone. The pattern
+# looks ahead to take one, then steps over a word, a run's last pair, or else a single character.
+WORD, CHAR = rf"[^\s{PAIRED}]+", f"[{PAIRED}]"
+TOKEN = rf"(?=({CHAR}{{1,2}}|{WORD}))(?:{WORD}|..(?<={CHAR})(?!{CHAR})|.)\s*"
+
+
+@cache
+def regex(pattern: str) -> re.Pattern[str]:
+    """A pattern, compiled when it is first used: one run needs few of them."""
+    return re.compile(pattern)
+
+
+class Folding(dict[int, str]):
+    """A table for str.translate that fills itself: what each character is searched as."""
+
+    def __missing__(self, code: int) -> str:
+        char, kind = chr(code), category(chr(code))
+        name = char_name(char, "")
+        if re.match("COMBINING (?!KATA|ENCL)|VARIATION|SOFT HYPHEN|ZERO WIDTH (NON-)?JOINER", name):
+            folded = ""  # a loose accent, or invisible: neither ends a word
+        elif base := re.match("LATIN (?:SMALL|CAPITAL) LETTER (?:DOTLESS )?(.)(?: WITH|$)", name):
+            folded = base[1].lower()  # É, é and ø lose their accents
+        elif kind[0] in "LN" or kind in ("Mn", "Mc") or char in "_\n・゠":
+            folded = char.casefold()
+        else:
+            folded = " "
+        self[code] = folded
+        return folded
+
+
+FOLDING = Folding()
+FOLD_ASCII = bytes(ord(FOLDING[code]) if code < 128 else code for code in range(256))
+
+
+def fold(text: str) -> str:
+    """The text in NFKC and lower case, without Latin accents, and with spaces for punctuation."""
+    return normalize("NFKC", text).translate(FOLDING)
+
+
+def words_and_pairs(text: str) -> list[str]:
+    """'MySQL 接続回数' -> ['mysql', '接続', '続回', '回数']"""
+    return regex(TOKEN).findall(fold(text))
+
+
+def tok_bigram(text: str) -> list[str]:
+    """Equal to words_and_pairs(text), but ASCII words take a short cut that is much faster."""
+    if len(text) < 100 and not text.isascii():
+        return words_and_pairs(text)
+    words = text.encode("utf-8", "replace").translate(FOLD_ASCII).decode().split()
+    if text.isascii():
+        return words
+    tokens: list[str] = []
+    for is_ascii, group in groupby(words, str.isascii):
+        tokens += group if is_ascii else words_and_pairs(" ".join(group))
+    return tokens
+
+
+def tok_space(text: str) -> list[str]:
+    """What stands between spaces, punctuation and all: the baseline that fails on Japanese."""
+    return normalize("NFKC", text).lower().split()
+
+
+# ---- Reading a post ------------------------------------------------------------------------------
+
+MAX_BYTES = 32 * 2**20
+FRONT_MATTER = (  # between two rules, and starting with a key: anything else is the post's prose
+    r"\s*(---|\+\+\+)[ \t]*\n"
+    r"((?=(?:[ \t]*(?:#.*)?\n)*(?:.+?(?::\s|=)|\[\w.*\]\n))(?s:.*?))^(?:\1|\.\.\.)[ \t]*$\n?"
+)
+OPENING_HEADING = r"\s*(?:<!--[^>]*>\s*)*(?:#[ \t]+(.+)|(.+)\n=+[ \t]*$)"
+FENCE = (  # a fenced code block, also in a list or a quote; one that never closes runs to the end
+    r"^[ \t>]*(?:[-*+] +|\d+[.)] +)?(?P<fence>`{3,}(?![^\n]*`)|~{3,})"
+    r"(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
+)
+CODE = rf"{FENCE}|``.+?``|`[^`\n]+`|^(?:    |\t).*__.*"
+EMPHASIS = (  # _urgent_ and __very urgent__, but not snake_case, self.__dict__ or __init__(self)
+    r"(?P<mark>_(?<![\w\\./]_)_{0,2})(?=[^\s_])"
+    r"(?P<words>[^_\n]+(?:(?:\\?_(?=[^\W_])(?<![\s_]_)|\n)[^_\n]+)*)"
+    r"(?<![\s\\])(?P=mark)(?![\w(]|\.\w)"
+)
+BASE64 = r"data:[\w/+.;=-]{0,80};base64,[\w+/=%-]+(?:\n[\w+/=]{60,})*"
+
+
+class Post:
+    """A post, or a passage of one. Its text is the lines of its head, then its body."""
+
+    def __init__(
+        self, path: str, head: list[tuple[int, str]], body: str, start: int, heading: str = ""
+    ) -> None:
+        self.path, self.heading = path, heading
+        self.head = head  # (line number, text) of the title and the description
+        self.start = start  # the body's line number
+        self.title, self.body = head[0][1], body
+        self.text = "\n".join([text for _, text in head] + [body])
+
+
+def unescape(escape: re.Match[str]) -> str:
+    """What a backslash escape in a double-quoted YAML or TOML string stands for."""
+    if escape["hex"]:
+        return chr(min(int(escape["hex"][1:], 16), sys.maxunicode))
+    char = escape["char"] or ""  # nothing, for an escaped line break
+    return " " if char.isalnum() or char == "_" else char  # \n, \t and their like: white space
+
+
+def field(front_matter: str, key: str) -> tuple[int, str]:
+    """A top-level YAML or TOML field: how many lines stand above it, and its value on one line."""
+    top_level = front_matter.partition("\n[")[0]  # a TOML table holds all that follows it
+    pattern = rf"(?im)^[\"']?{key}[\"']?[ \t]*([:=])(.*(?:\n(?:[ \t].*)?$)*)"
+    if not (found := regex(pattern).search(top_level)):
+        return 0, ""
+    value = regex(r"^(?:[&!]\S+\s+)+").sub("", found[2].strip())  # less YAML anchors and tags
+    if value.startswith(('"', "'")):
+        rest = front_matter[front_matter.index(value[0], found.start(2)) :]
+        if quoted := regex(r'(?s)("""|")((?:\\.|[^\\])*?)\1').match(rest):
+            escape = (
+                r"\\(?:(?P<hex>x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})|\n\s*|(?P<char>.))"
+            )
+            value = regex(escape).sub(unescape, quoted[2])
+            value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        elif quoted := regex(r"(?s)('''(?!')|')((?:''|[^']|'(?!'))*?)\1(?!')").match(rest):
+            value = quoted[2].replace("''", "'")
+    elif value.startswith((">", "|")):
+        value = value.partition("\n")[2]
+    else:
+        value = regex(r"(?:^|\s)#.*|^(?:~|null)$").sub("", value)
+    lines = filter(None, map(str.strip, value.splitlines()))
+    return top_level.count("\n", 0, found.start()), " ".join(lines)
+
+
+def unmark(text: str) -> str:
+    """The text without base64 images or the markup that hides words. Its lines keep their place."""
+
+    def plain(found: re.Match[str]) -> str:
+        return (found["words"] or found["escaped"] or "").replace("\\_", "_") or found[0]
+
+    text = regex(BASE64).sub(lambda image: "\n" * image[0].count("\n"), text)
+    if "\\_" in text or regex("(?a)" + EMPHASIS).search(text):  # most posts need no more
+        text = regex(rf"(?am){CODE}|{EMPHASIS}|(?P<escaped>\\_)").sub(plain, text)
+    return text
+
+
+def parse_post(path: str, source: str) -> Post:
+    """The post in this Markdown. Its title is the front matter's, the heading's or the file's."""
+    front = regex("(?m)" + FRONT_MATTER).match(source)
+    body, start = unmark(source[front.end() :] if front else source), 1
+    head = [(1, ""), (1, "")]
+    if front:
+        start += front[0].count("\n")
+        first = 1 + source.count("\n", 0, front.start(2))
+        fields = field(front[2], "title"), field(front[2], "description")
+        head = [(first + above, value) for above, value in fields]
+    if not head[0][1]:
+        heading = regex("(?m)" + OPENING_HEADING).match(body)
+        title = regex(r" #+$").sub("", (heading[1] or heading[2]).strip()) if heading else ""
+        head[0] = start, title or normalize("NFC", os.path.basename(path).rpartition(".")[0])
+    return Post(path, [head[0], (head[1][0], unmark(head[1][1]))], body, start)
+
+
+def read_text(path: str) -> str:
+    """A UTF-8 file's text. Raises OSError or ValueError with the cause."""
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return file.read()
+    except UnicodeDecodeError:
+        raise ValueError(f"{path}: not UTF-8; save it as UTF-8") from None
+
+
+def read_post(path: str) -> Post:
+    """The post in a file. Raises OSError or ValueError with the cause."""
+    status = os.stat(path)
+    if not S_ISREG(status.st_mode) or status.st_size > MAX_BYTES:
+        raise ValueError(f"{path}: a post must be a regular file of at most 32 MB")
+    return parse_post(path, read_text(path))
+
+
+# ---- Loading a folder ----------------------------------------------------------------------------
+
+
+def printable(text: str) -> str:
+    """The text on one line, and without the codes that would steer a terminal."""
+    return regex("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]").sub(" ", text)
+
+
+def note(message: str) -> None:
+    """Say something on standard error, over the progress line if there is one."""
+    print("\r\x1b[K" * sys.stderr.isatty() + printable(message), file=sys.stderr)
+
+
+def cause(error: Exception) -> str:
+    """An error in words, without Python's decoration."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
+def excluded(path: str, globs: Sequence[str]) -> bool:
+    """Does a glob match this relative path, or its last part?"""
+    from fnmatch import fnmatch
+
+    names = normalize("NFC", path), normalize("NFC", os.path.basename(path))
+    globs = [normalize("NFC", glob).removeprefix("./").rstrip("/") for glob in globs]
+    return any(
+        fnmatch(name, glob.removeprefix("**/")) or fnmatch(name, glob)
+        for name in names
+        for glob in globs
+    )
+
+
+def find_files(folder: str, exclude: Sequence[str] = (), under: str = "") -> list[str]:
+    """The relative paths of the Markdown files in a folder and below it."""
+    paths = []
+    for entry in os.scandir(os.path.join(folder, under) if under else folder):
+        name = entry.name
+        if name[0] == "." or name == "node_modules" or exclude and excluded(under + name, exclude):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            try:
+                paths += find_files(folder, exclude, f"{under}{name}/")
+            except OSError as error:
+                note(f"skipped {cause(error)}")
+        elif name.lower().endswith((".md", ".mdx", ".markdown")):
+            paths.append(under + name)
+    return paths
+
+
+def name_files(paths: Iterable[str]) -> dict[str, str]:
+    """{id: path}, sorted. An id is the path less its extension, unless another file has that id."""
+    named: dict[str, str] = {}
+    for path in sorted(paths):
+        whole = normalize("NFC", path)
+        slug = whole.rpartition(".")[0]
+        while slug in named:
+            slug = whole if len(slug) < len(whole) else slug + "~"
+        named[slug] = path
+    return dict(sorted(named.items()))
+
+
+def read_posts(folder: str, files: Iterable[tuple[str, str]]) -> Iterator[tuple[str, Post]]:
+    """(id, post) for each (id, path). A file that can't be read is named, and skipped."""
+    for slug, path in files:
+        try:
+            yield slug, read_post(os.path.join(folder, path))
+        except (OSError, ValueError) as error:
+            note(f"skipped {cause(error)}")
+
+
+def load_posts(folder: str, exclude: Sequence[str] = ()) -> dict[str, tuple[str, str]]:
+    """{slug: (title, text)} in sorted order. The text is the title, description and body."""
+    files = name_files(find_files(folder, exclude))
+    return {slug: (post.title, post.text) for slug, post in read_posts(folder, files.items())}
+
+
+# ---- The inverted index --------------------------------------------------------------------------
+
+
+def invert(texts: Iterable[str], tokenize: Tokenizer) -> tuple[dict[str, Counts], list[int]]:
+    """The postings, term -> {document number: count}, and each document's length in tokens."""
+    postings: dict[str, Counts] = defaultdict(dict)
+    length = []
+    for doc, text in enumerate(texts):
+        tokens = tokenize(text)
+        length.append(len(tokens))
+        for term, tf in Counter(tokens).items():
+            postings[term][doc] = tf
+    return dict(postings), length
+
+
+# ---- TF-IDF --------------------------------------------------------------------------------------
+# tf is how often a term occurs in a document, and df is how many of the N documents hold it.
+
+
+def log_tf(tf: int) -> float:
+    """Each repeat of a term counts for less than the last, but there is no ceiling."""
+    return 1 + log(tf)
+
+
+class TfIdf:
+    """A text is a vector with log_tf * idf for each term. The score is the cosine of two."""
+
+    name = "TF-IDF"
+
+    def __init__(self, norm: list[float]) -> None:
+        self.N, self.norm = len(norm), norm
+
+    def idf(self, df: int) -> float:
+        """The rarer a term, the more it says. One that every document holds says nothing."""
+        return log(self.N / df)
+
+    def tf_weight(self, tf: int, doc: int) -> float:
+        """Dividing by the length of the document's vector is what makes the score a cosine."""
+        return log_tf(tf) / self.norm[doc]
+
+    def query_vector(self, terms: list[str], df: Callable[[str], int]) -> tuple[Weights, float]:
+        """The query is weighed as a document is: its weights, and the length to divide them by."""
+        weights = {term: log_tf(tf) * self.idf(df(term)) for term, tf in Counter(terms).items()}
+        return weights, hypot(*weights.values()) or 1.0
+
+
+def vector_lengths(postings: Mapping[str, Counts], n: int) -> list[float]:
+    """The length of each of the n documents' TF-IDF vectors, or 1.0 where that is 0."""
+    idf = TfIdf([1.0] * n).idf
+    tf_squared = {tf: log_tf(tf) ** 2 for tf in set(chain(*map(dict.values, postings.values())))}
+    squares = [0.0] * n
+    for counts in postings.values():
+        idf_squared = idf(len(counts)) ** 2
+        for doc, tf in counts.items():
+            squares[doc] += tf_squared[tf] * idf_squared
+    return [sqrt(square) or 1.0 for square in squares]
+
+
+# ---- BM25 and its two knobs ----------------------------------------------------------------------
+
+K1, B = 1.2, 0.75
+
+
+class BM25:
+    """k1 sets how soon the repeats of a term stop counting, and b how much a long document pays."""
+
+    def __init__(self, length: list[int], avgdl: float, k1: float = K1, b: float = B) -> None:
+        if not 0 <= k1 < 1e100:
+            raise ValueError(f"k1 must be a finite number, 0 or more (usually {K1}), not {k1}")
+        if not 0 <= b <= 1:
+            raise ValueError(f"b must be between 0 and 1 (usually {B}), not {b}")
+        self.N, self.k1, self.b, self.name = len(length), k1, b, f"BM25 k1={k1} b={b}"
+        self.penalty = [1 - b + b * tokens / (avgdl or 1) for tokens in length]
+
+    def idf(self, df: int) -> float:
+        """Unlike TF-IDF's, this stays above 0 for a term that every document holds."""
+        return log(1 + (self.N - df + 0.5) / (df + 0.5))
+
+    def tf_weight(self, tf: int, doc: int) -> float:
+        """Saturation: 1 for one mention in a document of average length, and never above k1 + 1."""
+        return tf * (self.k1 + 1.0) / (tf + self.k1 * self.penalty[doc])
+
+    def query_vector(self, terms: list[str], df: Callable[[str], int]) -> tuple[Weights, float]:
+        """Each distinct term counts once, and there is no length to divide by."""
+        return dict.fromkeys(terms, 1), 1.0
+
+
+# ---- Ranking -------------------------------------------------------------------------------------
+
+
+def within_runs(char: str, postings: Mapping[str, Counts]) -> Counts:
+    """A character's counts, taken from the pairs that hold it. It may start one and end another."""
+    starts, ends = Counter[int](), Counter[int]()
+    for pair in [term for term in postings if char in term and len(term) == 2]:
+        (starts if pair[0] == char else ends).update(postings[pair])
+    return dict(sorted(((starts | ends) + Counter(postings.get(char))).items()))
+
+
+class PlainIndex:
+    """The lecture's index over {id: text}. `Index`, below, is this class with a faster `top`."""
+
+    def __init__(self, docs: Mapping[str, str], tokenize: Tokenizer = tok_bigram) -> None:
+        postings, length = invert(docs.values(), tokenize)
+        self.assemble(list(docs), tokenize, postings, length, vector_lengths(postings, len(length)))
+
+    def assemble(
+        self,
+        ids: list[str],
+        tokenize: Tokenizer,
+        postings: Mapping[str, Counts],
+        length: list[int],
+        norm: list[float],
+    ) -> None:
+        """Become the index that has these parts, whether they were just built or read back."""
+        self.ids, self.N, self.tokenize = ids, len(ids), tokenize
+        self.postings, self.length, self.norm = postings, length, norm
+        self.avgdl = sum(length) / (self.N or 1)
+        self._tfidf, self._bm25 = TfIdf(norm), BM25(length, self.avgdl)
+
+    def tfidf(self, query: str, k: int = 10) -> Hits:
+        """The k best (id, score) by TF-IDF."""
+        return self.top(self._tfidf, self.terms(query), k)
+
+    def bm25(self, query: str, k: int = 10, k1: float = K1, b: float = B) -> Hits:
+        """The k best (id, score) by BM25."""
+        method = self._bm25
+        if method.k1 != k1 or method.b != b:
+            method = self._bm25 = BM25(self.length, self.avgdl, k1, b)
+        return self.top(method, self.terms(query), k)
+
+    def terms(self, query: str) -> list[str]:
+        """The query's tokens that some document holds.
+
+        A word like 型 or 폼 is too short for a pair. If the query has no pair to go by, such a
+        word becomes the term *型*, which also matches inside longer runs.
+        """
+        tokens, postings = self.tokenize(query), self.postings
+        if not query.isascii() and 1 in map(len, tokens) and self.tokenize is tok_bigram:
+            if not regex(f"{CHAR}{{2}}").search(" ".join(tokens)):
+                tokens = regex(f"[{HAN}{HANGUL}]").sub(r"*\g<0>*", " ".join(tokens)).split()
+                return list(filter(self.df, tokens))
+        return [token for token in tokens if token in postings]
+
+    def counts(self, term: str) -> Counts:
+        """{document number: count} for any term of a query."""
+        if term.startswith("*") and self.tokenize is tok_bigram:
+            return within_runs(term[1], self.postings)
+        return self.postings.get(term, {})
+
+    def df(self, term: str) -> int:
+        """How many documents hold the term."""
+        return len(self.counts(term))
+
+    def scores(self, method: TfIdf | BM25, terms: list[str]) -> dict[int, float]:
+        """{document number: score}. Only the documents that hold one of the terms are visited."""
+        weights, query_length = method.query_vector(terms, self.df)
+        scores: dict[int, float] = defaultdict(float)
+        for term in sorted(weights, key=self.df):  # a fixed order, so that equal sums tie exactly
+            counts = self.counts(term)
+            factor = weights[term] / query_length * method.idf(len(counts))
+            for doc, tf in counts.items():
+                scores[doc] += factor * method.tf_weight(tf, doc)
+        return scores
+
+    def top(self, method: TfIdf | BM25, terms: list[str], k: int) -> Hits:
+        """Up to k (id, score) with a score above 0, best first. Ties go to the earlier document."""
+        if not isinstance(k, int) or k < 1:
+            raise ValueError(f"k must be a whole number, 1 or more, not {k}")
+        scores = self.scores(method, terms)
+        best = sorted(sorted(scores), key=scores.__getitem__, reverse=True)[:k]
+        return [(self.ids[doc], scores[doc]) for doc in best if scores[doc] > 0]
+
+
+# ==================================================================================================
+# PART 2: WHAT DAILY USE ADDS
+# ==================================================================================================
+
+# ---- The same ranking, faster --------------------------------------------------------------------
+# A Python integer can be a vector. Give each document a lane of bits, fill the lanes with one
+# term's scores in fixed point, and a single `+` adds that term to every document at C speed.
+# For few documents the lanes have 64 bits and hold the scores themselves. For many, 16 bits are
+# quicker to add; they only pick out the contenders, which the formula then scores.
+
+WIDE_UP_TO = 512  # documents
+RARE = 80  # among many documents, a term in under 1/RARE of them gets no lanes of its own
+LEVELS = 24  # a sum is scaled until its lanes' top bytes reach about this value
+ORDER = sys.byteorder
+
+
+class Packed:
+    """What one term adds to each score, rounded up to whole units: as `lanes`, or else `rare`."""
+
+    __slots__ = ("counts", "factor", "lanes", "most", "rare", "size")
+
+    def __init__(self, method: TfIdf | BM25, counts: Counts, weight: float, wide: bool) -> None:
+        self.counts, self.factor = counts, weight * method.idf(len(counts))
+        per_point = 2**40 if wide else 2**11 if isinstance(method, TfIdf) else 2**8
+        scale, tf_weight = self.factor * per_point, method.tf_weight
+        units = [ceil(scale * tf_weight(tf, doc)) for doc, tf in counts.items()]
+        self.most, self.lanes, self.rare = max(units), 0, array("Q")
+        if self.most >> (64 if wide else 16):
+            self.lanes = 1  # too much for a lane: `most` sends any such query the plain way
+        elif wide or len(counts) * RARE >= method.N:
+            lanes = memoryview(array("Q" if wide else "H", [0]) * method.N)
+            for doc, unit in zip(counts, units):
+                lanes[doc] = unit
+            self.lanes = int.from_bytes(lanes, ORDER)
+        else:
+            self.rare = array("H", units)
+        self.size = 400 + self.lanes.__sizeof__() + 2 * len(self.rare)  # bytes, roughly
+
+
+def contenders(raw: bytearray, lanes: memoryview, most: int, slack: int, k: int) -> list[int]:
+    """Documents, highest lane first and none at 0: at least the k best and all within `slack`.
+
+    Rather than sort every lane, seek their top bytes with `find`, from that of `most` downwards.
+    """
+    width = lanes.itemsize
+    top_bytes, shift = raw[width - 1 if ORDER == "little" else 0 :: width], 8 * width - 8
+    docs: list[int] = []
+    for level in range(most >> shift, 0, -1):
+        if level in top_bytes:
+            doc = top_bytes.find(level)
+            while doc >= 0:
+                docs.append(doc)
+                doc = top_bytes.find(level, doc + 1)
+            if len(docs) >= k:
+                docs.sort(key=lanes.__getitem__, reverse=True)
+                if lanes[docs[k - 1]] - slack >= level << shift:
+                    return docs
+    return sorted(compress(range(len(lanes)), lanes), key=lanes.__getitem__, reverse=True)
+
+
+def top_wide(parts: list[Packed], ids: list[str], query_length: float, k: int) -> Hits:
+    """The k best, read straight from 64-bit lanes. Nothing, if they would overflow."""
+    total = most = 0
+    for part in parts:
+        total += part.lanes
+        most += part.most
+    if not 0 < most < LEVELS << 56:
+        return []
+    zoom = (LEVELS << 56) // most
+    raw = bytearray((total * zoom).to_bytes(8 * len(ids), ORDER))
+    lanes, unit = memoryview(raw).cast("Q"), 2.0**-40 / zoom / query_length
+    return [(ids[doc], lanes[doc] * unit) for doc in contenders(raw, lanes, most * zoom, 0, k)[:k]]
+
+
+def shortlist(parts: list[Packed], n: int, k: int) -> list[int]:
+    """The documents that may be among the k best, by 16-bit lanes. None, if those are no use."""
+    common = [part.lanes for part in parts if part.lanes]
+    # A term in fewer than k documents says nothing of the kth score, so it sets no scale.
+    most = sum([part.most for part in parts if part.lanes or len(part.rare) >= k])
+    if not common or not 0 < most < 2**16:
+        return []
+    total, zoom = sum(common[1:], common[0]), (LEVELS << 8) // most or 1
+    raw = bytearray((total * zoom if zoom > 1 else total).to_bytes(2 * n, ORDER))
+    lanes, most = memoryview(raw).cast("H"), most * zoom
+    for part in parts:
+        if part.rare:
+            for doc, units in zip(part.counts, part.rare):
+                units = lanes[doc] + units * zoom
+                lanes[doc] = units if units < most else most
+    slack = len(parts) * zoom  # each term was rounded up by less than a unit
+    docs = contenders(raw, lanes, most, slack, k)
+    least = lanes[docs[:k][-1]] - slack
+    return sorted([doc for doc in docs if lanes[doc] >= least])
+
+
+class Index(PlainIndex):
+    """Index({id: text}).bm25(query): PlainIndex's answers, sooner. Random tests hold it to them."""
+
+    def __init__(self, docs: Mapping[str, str], tokenize: Tokenizer = tok_bigram) -> None:
+        super().__init__(docs, tokenize)
+        # (method's name, term, weight in the query) -> Packed, in 3/10 of what the postings take
+        self._packed: OrderedDict[tuple[str, str, float], Packed] = OrderedDict()
+        self._room = max(2**20, sum(map(dict.__sizeof__, self.postings.values())) * 3 // 10)
+
+    def _pack(self, method: TfIdf | BM25, term: str, weight: float) -> Packed:
+        """Pack a term and remember it. To make room, forget other methods' terms, or our newest."""
+        packed = Packed(method, self.counts(term), weight, self.N <= WIDE_UP_TO)
+        self._packed[method.name, term, weight] = packed
+        self._room -= packed.size
+        while self._room < 0 and self._packed:
+            oldest_is_ours = next(iter(self._packed))[0] == method.name  # common terms come early
+            self._room += self._packed.popitem(last=oldest_is_ours)[1].size
+        return packed
+
+    def top(self, method: TfIdf | BM25, terms: list[str], k: int) -> Hits:
+        """Equal to PlainIndex.top, which takes over whenever the lanes give no answer."""
+        if type(k) is not int or k < 1:
+            return super().top(method, terms, k)
+        weights, query_length = method.query_vector(terms, self.df)
+        known, name, parts = self._packed.get, method.name, []
+        for term, weight in weights.items():
+            parts.append(known((name, term, weight)) or self._pack(method, term, weight))
+        if self.N <= WIDE_UP_TO:
+            return top_wide(parts, self.ids, query_length, k) or super().top(method, terms, k)
+        factors = sorted([(part.factor, part.counts.get) for part in parts], key=itemgetter(0))
+        tf_weight, hits = method.tf_weight, []
+        for doc in shortlist(parts, self.N, k):
+            score = 0.0
+            for factor, count_in in factors:
+                if tf := count_in(doc):
+                    score += factor * tf_weight(tf, doc)
+            hits.append((self.ids[doc], score / query_length))
+        return sorted(hits, key=itemgetter(1), reverse=True)[:k] or super().top(method, terms, k)
+
+
+# ---- A third tokenizer: word forms, without a dictionary -----------------------------------------
+
+LETTERS = rf"[^\s\0-/:-@\[-^`{{-\xa9\xab\xbb\u2010-\u2bff\u3001-\u303f\uff01-\uff0f{PAIRED}]+"
+SPAN = rf"({LETTERS}(?:[-.]{LETTERS})*(?:\+\+\d*|#(?!\w))?)|({CHAR}+)"  # a compound word, or a run
+JOINT = (  # where the parts meet in snake_case, camelCase, parseURL, HTTPServer, utf8 and base64Url
+    r"_|(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z]{3})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+    r"|(?<=[A-Za-z]{2})(?=\d)"
+)
+SHORT = "[^aeiou]*[aeiou][^aeiouwxy]"  # one short syllable: its final e tells note from not
+ENDINGS = [  # English inflection, taken off in this order
+    (r"(?<=..[^su])s$", ""),  # redirects -> redirect, but class and status stay
+    (rf"^({SHORT})(?:ing|ed)$", r"\1e"),  # coding -> code
+    (r"(?<=..)([^aeioulsz])\1(?:ing|ed)$", r"\1"),  # running -> run
+    (r"^(.*[aeiouy].*)(?:ing|(?<!e)ed)$", r"\1"),  # cached -> cach, but string and speed stay
+    (rf"^(?!{SHORT}e$)(.{{3,}})e$", r"\1"),  # cache -> cach
+    (r"(?<=..)y$", "i"),  # query -> queri, which queries and queried have become
+]
+
+
+def spell_out(text: str) -> str:
+    """C++ and C# as cpp and csharp, so that they survive the loss of punctuation."""
+    text = regex(r"(?a)\+\+(?<=\b[A-Za-z]\+\+)").sub("pp ", text)
+    return regex(r"(?a)#(?<=\b[A-Za-z]#)(?![A-Za-z])").sub("sharp ", text)
+
+
+def stem(word: str) -> str:
+    """A word without its English ending."""
+    if word.isalpha() and len(word) < 64:
+        for ending, replacement in ENDINGS:
+            word = regex(ending).sub(replacement, word)
+    return word
+
+
+@lru_cache(maxsize=2**15)
+def word_forms(compound: str) -> tuple[str, ...]:
+    """'getRetries' -> getretri, get, retri. Long words add their start, which their family shares."""
+    tokens: list[str] = []
+    for name in regex("[-. ]").split(spell_out(compound)):
+        whole, parts = tok_bigram(name), tok_bigram(regex(JOINT).sub(" ", name))
+        tokens += map(stem, whole if parts != whole else [])
+        for word in map(stem, parts):
+            family = word[: 6 if word.isascii() else 5]
+            tokens += [word] if family == word or word[0].isdigit() else [word, family]
+    for name in compound.split("."):
+        tokens += map(stem, tok_bigram(name.replace("-", "")) if "-" in name else [])  # e-mail
+    for version in regex(r"(?<!\d)\d+(?:\.\d+){1,3}").findall(compound):
+        tokens += list(accumulate(version.split("."), "{}.{}".format))[1:]  # 3.11 and 3.11.7
+    return tuple(tokens)
+
+
+def tok_stem(text: str) -> list[str]:
+    """Word forms for words. For runs, their pairs, each Han character and a first Hangul syllable."""
+    tokens: list[str] = []
+    for compound, run in regex(SPAN).findall(normalize("NFKC", text)):
+        if compound:
+            tokens += word_forms(compound)
+        else:
+            tokens += words_and_pairs(run)
+            tokens += regex(f"[{HAN}]|^[{HANGUL}]").findall(run) if len(run) > 1 else []
+    return tokens
+
+
+TOKENIZERS: dict[str, Tokenizer] = {"bigram": tok_bigram, "space": tok_space, "stem": tok_stem}
+
+
+# ---- Passages: another way to cut documents ------------------------------------------------------
+
+PASSAGE_TOKENS = 300
+HEADING = r" {0,3}#{1,6}[ \t]+(?P<atx>.*)|(?<![^\n]\n)(?P<setext>\w.*)\n(?:==+|--+)[ \t]*$"
+
+
+def sections(post: Post) -> Iterator[tuple[str, list[tuple[int, str]]]]:
+    """(heading, [(line number, piece)]), where a piece is a line or a whole fenced code block.
+
+    A heading with no text of its own stays with the section that follows it.
+    """
+    heading, line, has_text = "", post.start, False
+    pieces: list[tuple[int, str]] = []
+    for piece in regex(rf"(?m)(?:{FENCE}|{HEADING})\n?|.*\n|.+").finditer(post.body):
+        if new_heading := piece["atx"] or piece["setext"]:
+            if has_text:
+                yield heading, pieces
+                pieces, has_text = [], False
+            heading = regex(r" #+$").sub("", new_heading.strip())
+        elif not piece[0].isspace():
+            has_text = True
+        pieces.append((line, piece[0]))
+        line += piece[0].count("\n")
+    yield heading, pieces
+
+
+def chunks(pieces: list[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
+    """Cut a long section between paragraphs. Only a very long list or table is cut between lines."""
+    start = size = 0
+    for i, (_, piece) in enumerate(pieces):
+        tokens = len(tok_bigram(piece))
+        limit = PASSAGE_TOKENS if pieces[i - 1][1].isspace() else 2 * PASSAGE_TOKENS
+        if tokens and size + tokens > limit and size > PASSAGE_TOKENS // 10:
+            yield pieces[start:i]
+            start, size = i, 0
+        size += tokens
+    yield pieces[start:]
+
+
+def cut_passages(slug: str, post: Post) -> dict[str, Post]:
+    """{slug#heading: passage}. Each holds the post's title and its own heading, and nothing is lost."""
+    passages: dict[str, Post] = {}
+    seen = Counter[str]()
+    for heading, pieces in sections(post):
+        anchor = regex(r"</?a\b[^<>]*>|\]\([^()]*\)|[^\w -]").sub("", heading[:200].lower())
+        anchor = anchor.strip().replace(" ", "-") or "top"
+        for number, chunk in enumerate(chunks(pieces)):
+            start = chunk[0][0] if chunk else post.start
+            above = [post.title, heading if number else "" if passages else post.head[1][1]]
+            head = [(start, text) for text in above if text]
+            seen[anchor] += 1
+            name = f"{slug}#{anchor}" + (f"~{seen[anchor]}" if seen[anchor] > 1 else "")
+            passages[name] = Post(
+                post.path, head, "".join(text for _, text in chunk), start, heading
+            )
+    return passages
+
+
+# ---- Questions put to an index: phrases, explanations, spelling ----------------------------------
+
+TYPED = rf"{CHAR}+|{LETTERS}(?:\+\+|#(?!\w))?"  # a run or a word, in text that is not folded
+
+
+def quoted(query: str) -> list[str]:
+    """The phrases in a query. A quote that opens or closes none is just punctuation."""
+    phrases = regex(r'(?a)(?<!\w)["“„]([^"“”]+)["”“](?!\w)').findall(normalize("NFKC", query))
+    return [phrase for phrase in phrases if fold(phrase).strip()]
+
+
+def holds(text: str, phrase: str) -> bool:
+    """Do the phrase's words follow one another in the text, whatever the case and punctuation?"""
+    words = regex(f"{WORD}|{CHAR}+").findall(fold(spell_out(phrase)))
+    runs = [bool(regex(CHAR).match(word)) for word in words]
+    pattern = "" if runs[0] else f"(?<!{WORD[:-1]})"
+    for word, is_run, next_is_run in zip(words, runs, [*runs[1:], None]):
+        pattern += r"(?:\n *)?".join(word) if is_run else word  # a run may wrap anywhere
+        if next_is_run is not None:
+            pattern += r"\s*" if is_run or next_is_run else r"\s+"
+    pattern += "" if runs[-1] else f"(?!{WORD[:-1]})"
+    return bool(re.search(pattern, fold(spell_out(text))))
+
+
+def with_phrases(
+    index: PlainIndex, phrases: list[str], text_of: Callable[[str], str]
+) -> Callable[[str], bool]:
+    """A test of whether a document holds every phrase. It reads a text only if the postings allow."""
+    words = regex(WORD).findall(fold(" ".join(phrases))) if phrases else []
+    terms = [index.tokenize(word)[0] for word in words if len(word) > 1]
+    holders = [
+        {index.ids[doc] for doc in index.counts(term)}
+        for term in terms
+        if index.tokenize is not tok_space
+    ]
+    return cache(
+        lambda name: (
+            all(name in ids for ids in holders)
+            and all(holds(text_of(name), phrase) for phrase in phrases)
+        )
+    )
+
+
+def explain(index: PlainIndex, method: TfIdf | BM25, query: str, name: str) -> list[dict[str, Any]]:
+    """What each term of the query adds to one document's score, the largest share first."""
+    weights, query_length = method.query_vector(index.terms(query), index.df)
+    doc, shares = index.ids.index(name), list[dict[str, "Any"]]()
+    for term, weight in weights.items():
+        counts = index.counts(term)
+        tf, idf = counts.get(doc, 0), method.idf(len(counts))
+        score = weight / query_length * idf * method.tf_weight(tf, doc) if tf else 0.0
+        shares.append({"term": term, "count": tf, "df": len(counts), "idf": idf, "score": score})
+    return sorted(shares, key=itemgetter("score"), reverse=True)
+
+
+def words_in(text: str, tokenize: Tokenizer) -> list[str]:
+    """A text's distinct words as they were typed, less those that give no token."""
+    words = regex(r"\S+" if tokenize is tok_space else TYPED).findall(normalize("NFKC", text))
+    return list(filter(tokenize, dict.fromkeys(words)))
+
+
+def unknown_words(index: PlainIndex, query: str) -> list[str]:
+    """The words that no document holds. A run counts as held if any of its pairs is."""
+    if all(token in index.postings for token in index.tokenize(query)):
+        return []
+    return [
+        word
+        for word in words_in(query, index.tokenize)
+        if not index.terms(word)
+        or (not regex(CHAR).match(word) and index.tokenize(word)[0] not in index.postings)
+    ]
+
+
+def nearest_word(index: PlainIndex, word: str, text_of: Callable[[str], str]) -> str:
+    """The word of the collection that is spelt most like this one, or "" if none comes close."""
+    from difflib import get_close_matches
+
+    token = index.tokenize(word)[0]
+    letters, sizes = set(token), range(len(token) - 2, len(token) + 3)
+    alike = [t for t in index.postings if len(t) in sizes and len(letters ^ set(t)) <= 3]
+    for term in get_close_matches(token, alike, n=1, cutoff=0.7):
+        if index.tokenize is not tok_stem:
+            return term
+        text = text_of(index.ids[min(index.postings[term])])  # a stem is no word: look one up
+        words = [held.lower() for held in words_in(text, tok_stem) if term in tok_stem(held)]
+        return "".join(get_close_matches(word.lower(), words, n=1, cutoff=0))
+    return ""
+
+
+# ---- Snippets ------------------------------------------------------------------------------------
+
+
+def best_line(post: Post, index: PlainIndex, idf: Weights, phrases: list[str]) -> tuple[int, str]:
+    """The number and text of the line with most of the phrases and terms; the body's, in a tie."""
+    lone = {term[1]: idf[term] for term in idf if regex(r"\*.\*").fullmatch(term)}
+
+    def worth(numbered: tuple[int, str]) -> tuple[int, float]:
+        line = numbered[1]
+        found = [idf[term] for term in idf.keys() & index.tokenize(line)]
+        found += [lone[char] for char in lone if char in line]
+        return sum(holds(line, phrase) for phrase in phrases if found), sum(sorted(found))
+
+    return max(chain(enumerate(post.body.split("\n"), post.start), post.head), key=worth)
+
+
+def matches(line: str, tokenize: Tokenizer, idf: Weights) -> dict[int, float]:
+    """{position: idf} for each character of the line that belongs to a term of the query."""
+    marked = {}
+    for word in regex(r"\S+" if tokenize is tok_space else TYPED).finditer(line):
+        spans: Iterable[tuple[int, int]] = [word.span()]
+        if tokenize is not tok_space and regex(CHAR).match(word[0]):
+            spans = ((i, j) for i in range(*word.span()) for j in (i + 1, i + 2) if j <= word.end())
+        for start, end in spans:
+            text = line[start:end]
+            tokens = [fold(text), f"*{text}*"] if end - start < len(word[0]) else tokenize(text)
+            if weight := max(idf.get(token, 0) for token in [*tokens, f"*{text}*"]):
+                marked.update(dict.fromkeys(range(start, end), weight))
+    return marked
+
+
+def columns(text: str) -> int:
+    """How wide the text is on a terminal."""
+    return sum(2 if east_asian_width(char) in "WF" else 1 for char in text)
+
+
+def excerpt(line: str, marked: dict[int, float], width: int, colour: bool = False) -> str:
+    """As much of the line as fits the width, from a little before its rarest match."""
+    start = 0
+    if columns(line[: width + 1]) > width:
+        rarest = max(marked, key=marked.__getitem__, default=0)
+        tail = sum(used < width for used in accumulate(map(columns, line[: -width - 1 : -1])))
+        start = max(0, min(rarest - width // 6, len(line) - tail))
+    end = start + sum(
+        used <= width - bool(start)
+        for used in accumulate(map(columns, line[start : start + width]))
+    )
+    end -= end < len(line)  # room for the ellipsis
+    text = ""
+    for is_match, positions in groupby(range(start, end), marked.__contains__):
+        part = "".join(line[i] for i in positions)
+        text += f"\x1b[1;31m{part}\x1b[0m" if is_match and colour else part
+    return "…" * bool(start) + text + "…" * (end < len(line))
+
+
+# ---- What every command shares -------------------------------------------------------------------
+
+
+class Parser(argparse.ArgumentParser):
+    """A command line whose help is the top of a script's docstring, and whose errors are one line."""
+
+    def __init__(self, doc: str | None) -> None:
+        layout = partial(argparse.RawDescriptionHelpFormatter, width=100)
+        summary = "\n\n".join((doc or "").split("\n\n")[:2])
+        super().__init__(description=summary, formatter_class=layout, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message}; see --help")
+
+
+def command(main: Callable[[], int | None]) -> Callable[[], int]:
+    """Make a main function a command: status 2 and one line on an error, and never a traceback."""
+
+    def run() -> int:
+        try:
+            if hasattr(sys.stdout, "reconfigure"):
+                sys.stdout.reconfigure(errors="backslashreplace")
+            status = main() or 0
+            sys.stdout.flush()
+            return status
+        except BrokenPipeError:
+            os.dup2(
+                os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+            )  # for Python's last flush
+            return 141
+        except KeyboardInterrupt:
+            return 130
+        except (OSError, ValueError) as error:
+            remedy = (
+                "; check the path"
+                if isinstance(error, (FileNotFoundError, NotADirectoryError))
+                else ""
+            )
+            note(f"error: {cause(error)}{remedy}")
+            return 2
+
+    return run
+
+
+def progress(items: Collection[T], label: str) -> Iterator[T]:
+    """The items. Once they have taken a second, a terminal sees how far along they are."""
+    shown = due = time.monotonic() + 1 if sys.stderr.isatty() else inf
+    try:
+        for done, item in enumerate(items):
+            if time.monotonic() > due:
+                due = time.monotonic() + 0.1
+                print(
+                    f"\r\x1b[K{label} {done:,}/{len(items):,}", end="", file=sys.stderr, flush=True
+                )
+            yield item
+    finally:
+        if due != shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def in_colour() -> bool:
+    """Is standard output a terminal that wants colour?"""
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.getenv("TERM") != "dumb"
+
+
+def print_json(value: object) -> None:
+    """Print JSON, with CJK left legible where standard output is UTF-8."""
+    text = json.dumps(value, indent=2, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8")
+    print(regex("[\x7f-\x9f\u2028-\u202e]").sub(lambda code: f"\\u{ord(code[0]):04x}", text))
+
+
+def no_posts(folder: str) -> ValueError:
+    """The error for a folder with nothing to search."""
+    return ValueError(f"no posts in {folder}: give a folder with .md, .mdx or .markdown files")
+
+
+def load_texts(folder: str) -> dict[str, str]:
+    """{slug: text} for a folder that must hold posts: what Index takes."""
+    files = progress(name_files(find_files(folder)).items(), "Reading")
+    if texts := {slug: post.text for slug, post in read_posts(folder, files)}:
+        return texts
+    raise no_posts(folder)
+
+
+def build_index(docs: dict[str, str], tokenize: Tokenizer = tok_bigram) -> Index:
+    """Index(docs, tokenize), with progress."""
+
+    class Watched(dict[str, str]):
+        def values(self) -> Any:
+            return progress(docs.values(), "Indexing")
+
+    return Index(Watched(docs), tokenize)
+
+
+def check_query(query: str, tokenize: Tokenizer = tok_bigram) -> None:
+    """Raise ValueError for a query that can't match anything."""
+    if not tokenize(query):
+        raise ValueError(f"nothing to search for in {query!r}: give at least one word or number")
+
+
+# ---- The saved index -----------------------------------------------------------------------------
+# One SQLite file for each folder and set of options. A row is JSON under zlib's checksum: one has
+# the documents, one the vocabulary, and the rest have the postings, shared out by a hash of the
+# term. So a search reads little more than its own terms, and a lost row can't pass for "no hits".
+
+CACHES_KEPT = 12
+TERMS_PER_ROW = 16
+
+
+class StaleCache(Exception):
+    """The saved index is missing, damaged or out of date."""
+
+
+def cache_folder() -> str:
+    """Where this user's saved indexes live."""
+    home = os.environ.get("XDG_CACHE_HOME", "")
+    return os.path.join(home if os.path.isabs(home) else os.path.expanduser("~/.cache"), "bm25lab")
+
+
+def row_of(term: str, rows: int) -> int:
+    """Which row holds a term's postings."""
+    return zlib.crc32(term.encode("utf-8", "replace")) % rows
+
+
+def save_index(path: str, index: PlainIndex, facts: dict[str, Any]) -> None:
+    """Write the index beside `path` and rename it, so that no reader ever meets half a file."""
+    import sqlite3
+    import tempfile
+
+    terms: list[list[str]] = [[] for _ in range(1 + len(index.postings) // TERMS_PER_ROW)]
+    for term in index.postings:
+        terms[row_of(term, len(terms))].append(term)
+    facts = {**facts, "rows": len(terms), "index": [index.ids, index.length, index.norm]}
+    postings = (
+        {t: [list(index.postings[t]), list(index.postings[t].values())] for t in row}
+        for row in terms
+    )
+    encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+    rows = enumerate(chain([facts, list(index.postings)], postings), SavedPostings.FACTS)
+    with suppress(OSError, sqlite3.Error):  # the search has its answer, saved or not
+        folder = os.path.dirname(path)
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        for old in sorted(os.scandir(folder), key=lambda old: -old.stat().st_mtime)[
+            CACHES_KEPT - 1 :
+        ]:
+            os.remove(old)
+        handle, draft = tempfile.mkstemp(dir=folder)  # only its owner can read it
+        os.close(handle)
+        try:
+            with closing(sqlite3.connect(draft)) as db, db:
+                db.executescript(
+                    "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+                    "CREATE TABLE rows (number INTEGER PRIMARY KEY, data BLOB)"
+                )
+                packed = ((row[0], zlib.compress(encode(row).encode(), 0)) for row in rows)
+                db.executemany("INSERT INTO rows VALUES (?, ?)", packed)
+            os.replace(draft, path)
+        finally:
+            os.remove(draft)  # already gone, if all went well
+
+
+class SavedPostings(Mapping[str, Counts]):
+    """The postings of a saved index, read as they are asked for. Raises StaleCache on damage."""
+
+    FACTS, VOCABULARY = -2, -1
+
+    def __init__(self, path: str) -> None:
+        import sqlite3
+
+        self.errors = (sqlite3.Error, zlib.error, OSError, TypeError, ValueError, MemoryError)
+        self.read: dict[int, Any] = {}
+        try:
+            os.utime(path)  # it exists, and is now the most recently used
+            self.db = sqlite3.connect(path)
+        except self.errors as error:
+            raise StaleCache from error
+        self.facts = self.row(self.FACTS)
+
+    def row(self, number: int) -> Any:
+        if number not in self.read:
+            try:
+                (data,) = self.db.execute(
+                    "SELECT data FROM rows WHERE number = ?", [number]
+                ).fetchone()
+                self.read.update([json.loads(zlib.decompress(data))])
+                return self.read[number]
+            except (*self.errors, KeyError) as error:
+                raise StaleCache from error
+        return self.read[number]
+
+    def __getitem__(self, term: str) -> Counts:
+        row = self.row(row_of(term, self.facts["rows"]))
+        if isinstance(row[term], list):
+            row[term] = dict(zip(*row[term]))
+        return row[term]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.row(self.VOCABULARY))
+
+    def __len__(self) -> int:
+        return len(self.row(self.VOCABULARY))
+
+
+class Folder:
+    """A folder of posts with its index: the saved one while that is current, or else a new one."""
+
+    def __init__(self, path: str, exclude: list[str], tokenizer: str, passages: bool) -> None:
+        self.path, self.tokenize, self.passages = path, TOKENIZERS[tokenizer], passages
+        self.options = [os.path.realpath(path), sorted(exclude), tokenizer, passages]
+        self.cache = os.path.join(
+            cache_folder(), f"{zlib.crc32(ascii(self.options).encode()):08x}.db"
+        )
+        self.found = find_files(path, exclude)
+        self.files: dict[str, str] = {}  # post id -> relative path
+        self.cut_file = lru_cache(maxsize=8)(self._cut_file)
+
+    def fingerprint(self) -> tuple[list[Any], int]:
+        """All that the index depends on, and the time in ns when a file last changed."""
+        stamps, prefix = [], os.path.join(self.path, "")
+        for path in self.found:
+            try:
+                stat = os.stat(prefix + path)
+                stamps.append((stat.st_ctime_ns, stat.st_mtime_ns, stat.st_size, stat.st_ino))
+            except OSError:
+                stamps.append((0, 0, 0, 0))
+        with open(__file__, "rb") as file:
+            code = [sys.version, zlib.crc32(file.read())]
+        names = zlib.crc32(os.fsencode("\0".join(self.found)))
+        return [code, self.options, names, hash(tuple(stamps))], max(stamps, default=[0])[0]
+
+    def cut(self, slug: str, post: Post) -> dict[str, Post]:
+        """A post's documents."""
+        return cut_passages(slug, post) if self.passages else {slug: post}
+
+    def _cut_file(self, slug: str) -> dict[str, Post]:
+        return self.cut(slug, read_post(os.path.join(self.path, self.files[slug])))
+
+    def document(self, name: str) -> Post:
+        """A hit's post or passage, from its file: the saved index holds no text."""
+        documents = self.cut_file(name.rpartition("#")[0] if self.passages else name)
+        if name not in documents:
+            raise ValueError(f"{name} changed during the search; try again")
+        return documents[name]
+
+    def build(self, save: bool) -> PlainIndex:
+        """Read and index the posts. For a single query, Index's packing would not pay."""
+        fingerprint, changed = self.fingerprint() if save else ([], 0)
+        # An edit in the same clock tick as the last could leave no trace, so let that tick end.
+        tick = 0.02 if changed % 10**7 else 2.0
+        time.sleep(min(tick, max(0, changed / 1e9 + tick - time.time())))
+        files, ids = name_files(self.found), []
+
+        def texts() -> Iterator[str]:
+            for slug, post in read_posts(self.path, progress(files.items(), "Indexing")):
+                self.files[slug] = files[slug]
+                for name, document in self.cut(slug, post).items():
+                    ids.append(name)
+                    yield document.text
+
+        postings, length = invert(texts(), self.tokenize)
+        if not ids:
+            raise no_posts(self.path)
+        index = PlainIndex({})
+        index.assemble(ids, self.tokenize, postings, length, vector_lengths(postings, len(ids)))
+        if save:
+            skipped = [item for item in files.items() if item[0] not in self.files]
+            facts = {"fingerprint": fingerprint, "files": self.files, "skipped": skipped}
+            save_index(self.cache, index, facts)
+        return index
+
+    def load(self) -> PlainIndex:
+        """The saved index. Files that it had to skip are tried, and named, again."""
+        postings = SavedPostings(self.cache)
+        facts = postings.facts
+        if facts["fingerprint"] != self.fingerprint()[0] or any(
+            read_posts(self.path, facts["skipped"])
+        ):
+            raise StaleCache
+        self.files, (ids, length, norm) = facts["files"], facts["index"]
+        index = PlainIndex({})
+        index.assemble(ids, self.tokenize, postings, length, norm)
+        return index
+
+
+# ---- The command ---------------------------------------------------------------------------------
+
+HINTS = 5  # spelling hints for one query, at most
+JSON_SNIPPET = 200  # columns
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = Parser(__doc__)
+    add = parser.add_argument
+    add("folder", help="a folder of Markdown files, searched with its subfolders")
+    add("query", nargs="+", help="""words to search for; a '"quoted phrase"' must occur""")
+    add("-k", type=int, default=3, metavar="N", help="hits for each method (default 3)")
+    add("--method", choices=["tfidf", "bm25"], help="only this method (default both)")
+    add("--k1", type=float, default=K1, metavar="X", help=f"BM25's saturation (default {K1})")
+    add("--b", type=float, default=B, metavar="X", help=f"BM25's length penalty (default {B})")
+    add("--tokenizer", choices=TOKENIZERS, default="bigram", help="stem also finds word forms")
+    add("--exclude", action="append", default=[], metavar="GLOB", help="files or folders to skip")
+    add("--explain", action="store_true", help="show each term's share of each score")
+    add("--passages", action="store_true", help="rank sections instead of whole posts")
+    add("--brief", action="store_true", help="print scores and titles only, as the lecture does")
+    add("--json", action="store_true", help="print the hits as JSON")
+    add("--no-cache", action="store_true", help="neither read nor write the saved index")
+    args = parser.parse_args()
+    args.query = " ".join(args.query)
+    PlainIndex({}).bm25("", args.k, args.k1, args.b)  # refuse bad knobs before any slow work
+    check_query(args.query, TOKENIZERS[args.tokenizer])
+    return args
+
+
+def find_hits(folder: Folder, index: PlainIndex, args: argparse.Namespace) -> dict[str, list[Hit]]:
+    """The hits of each method, with all that is shown of them."""
+    methods: dict[str, TfIdf | BM25] = {
+        "tfidf": TfIdf(index.norm),
+        "bm25": BM25(index.length, index.avgdl, args.k1, args.b),
+    }
+    terms, phrases = index.terms(args.query), quoted(args.query)
+    idf = {term: methods["bm25"].idf(index.df(term)) for term in terms}
+    holders = with_phrases(index, phrases, lambda name: folder.document(name).text)
+
+    @cache
+    def describe(name: str) -> Hit:
+        post = folder.document(name)
+        number, line = best_line(post, index, idf, phrases)
+        line = " ".join(printable(normalize("NFC", line)).split())
+        marked = matches(line, index.tokenize, idf)
+        hit = {"id": name, "title": post.title, "score": 0.0, "path": post.path, "line": number}
+        hit["snippet"] = partial(excerpt, line, marked)
+        return {**hit, "heading": post.heading, "text": post.text} if args.passages else hit
+
+    results: dict[str, list[Hit]] = {}
+    for key in [args.method] if args.method else methods:
+        ranking = index.top(methods[key], terms, index.N if phrases else args.k)
+        best = islice((hit for hit in ranking if holders(hit[0])), min(args.k, index.N))
+        results[key] = [{**describe(name), "score": score} for name, score in best]
+        for hit in results[key] if args.explain else []:
+            hit["terms"] = explain(index, methods[key], args.query, hit["id"])
+    return results
+
+
+def advice(
+    folder: Folder, index: PlainIndex, query: str, results: dict[str, list[Hit]]
+) -> list[str]:
+    """Notes on words that no post holds, and on an empty result whose cause is not plain."""
+    notes, unknown, terms = [], unknown_words(index, query), index.terms(query)
+    for word in unknown[:HINTS]:
+        nearest = nearest_word(index, word, lambda name: folder.document(name).text)
+        notes.append(
+            f"no post holds {word!r}" + (f"; did you mean {nearest!r}?" if nearest else "")
+        )
+    if unknown[HINTS:]:
+        notes.append("no post holds " + ", ".join(map(repr, unknown[HINTS:])))
+    if results.get("tfidf") == [] and terms and all(index.df(term) == index.N for term in terms):
+        notes.append("TF-IDF finds nothing: every post holds these words, so their idf is 0")
+    elif not any(results.values()) and terms and quoted(query):
+        notes.append("no post holds the quoted words in that order; try without the quotes")
+    return notes
+
+
+def print_hit(hit: Hit, brief: bool) -> None:
+    """The lecture's line for a hit and, unless brief, where it matches and why."""
+    heading = hit.get("heading", "")
+    title = hit["title"] + (f" > {heading}" if heading not in ("", hit["title"]) else "")
+    print(f"  {hit['score']:7.3f}  {printable(title)}")
+    if brief:
+        return
+    width = (os.get_terminal_size().columns if sys.stdout.isatty() else 0) or 160
+    place = " " * 11 + printable(f"{hit['path']}:{hit['line']}  ")
+    room = width - columns(place)
+    print(place + hit["snippet"](room if room >= 20 else room + width, in_colour()))
+    for share in hit.get("terms", []):
+        figures = "{score:7.3f}  count={count:<4} df={df:<5} idf={idf:.3f}".format(**share)
+        print(" " * 9 + f"{figures}  {printable(share['term'])}")
+
+
+@command
+def main() -> int:
+    """Search. As with grep, the status is 0 with hits, 1 with none and 2 on an error."""
+    args = parse_arguments()
+    folder = Folder(args.folder, args.exclude, args.tokenizer, args.passages)
+
+    def answer(index: PlainIndex) -> tuple[dict[str, list[Hit]], list[str]]:
+        results = find_hits(folder, index, args)
+        return results, advice(folder, index, args.query, results)
+
+    try:
+        results, notes = answer(folder.build(save=False) if args.no_cache else folder.load())
+    except StaleCache:
+        results, notes = answer(folder.build(save=True))
+    for message in notes:
+        note(message)
+    if args.json:
+        for hit in chain(*results.values()):
+            hit["snippet"] = hit["snippet"](JSON_SNIPPET)
+        print_json({"query": args.query, **results})
+    else:
+        for key, hits in results.items():
+            print("TF-IDF" if key == "tfidf" else "BM25")
+            for hit in hits:
+                print_hit(hit, args.brief)
+    return 0 if any(results.values()) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

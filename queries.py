@@ -36,7 +36,10 @@ else:
 QUERIES: dict[str, list[tuple[str, str]]] = {
     "en": [
         # The lecture's
-        ("mysql error 1226 too many connections per hour", "mysql-max-connections-per-hour-shared-hosting"),
+        (
+            "mysql error 1226 too many connections per hour",
+            "mysql-max-connections-per-hour-shared-hosting",
+        ),
         ("quicksort stack overflow on sorted input", "algorithm-sorting"),
         ("CS8509 switch expression not exhaustive", "csharp-if-else-switch"),
         ("WM_COPYDATA send a string to another process", "winapi-sendmessage"),
@@ -111,15 +114,36 @@ QUERIES: dict[str, list[tuple[str, str]]] = {
 PARAPHRASE: dict[str, list[tuple[str, str]]] = {
     "en": [
         # The lecture's
-        ("database refuses logins after too many in an hour", "mysql-max-connections-per-hour-shared-hosting"),
-        ("mobile apps keep getting stale data after a deploy", "cdn-caches-api-responses-and-redirects"),
+        (
+            "database refuses logins after too many in an hour",
+            "mysql-max-connections-per-hour-shared-hosting",
+        ),
+        (
+            "mobile apps keep getting stale data after a deploy",
+            "cdn-caches-api-responses-and-redirects",
+        ),
         ("keep only one copy of my desktop program running", "winforms-single-instance-form"),
         # Model-labelled
-        ("saving a comment with a smiley face turns it into ???? in the database", "mysql-utf8mb4-emoji"),
-        ("visitors still see the old stylesheet after I deploy until they hard refresh", "cdn-cache-busting-static-assets"),
-        ("make people on an old release of my app install the new one before they can continue", "app-force-update-version-check"),
-        ("my desktop program looks fuzzy and the text is cut off on a 4K laptop", "winforms-high-dpi"),
-        ("pattern match hangs at 100% cpu on certain long strings", "regex-catastrophic-backtracking"),
+        (
+            "saving a comment with a smiley face turns it into ???? in the database",
+            "mysql-utf8mb4-emoji",
+        ),
+        (
+            "visitors still see the old stylesheet after I deploy until they hard refresh",
+            "cdn-cache-busting-static-assets",
+        ),
+        (
+            "make people on an old release of my app install the new one before they can continue",
+            "app-force-update-version-check",
+        ),
+        (
+            "my desktop program looks fuzzy and the text is cut off on a 4K laptop",
+            "winforms-high-dpi",
+        ),
+        (
+            "pattern match hangs at 100% cpu on certain long strings",
+            "regex-catastrophic-backtracking",
+        ),
     ],
     "ja": [
         # The lecture's
@@ -128,20 +152,47 @@ PARAPHRASE: dict[str, list[tuple[str, str]]] = {
         ("アプリが二重に立ち上がる", "winforms-single-instance-form"),
         ("https移行後 送信データが消える", "dart-http-post-redirect-not-followed"),
         # Model-labelled
-        ("ログイン中に重い処理を走らせると、終わるまで同じサイトの別タブも開かない", "php-session-lock"),
-        ("CSSを直してアップしたのに、見に来た人には前のデザインのまま表示される", "cdn-cache-busting-static-assets"),
-        ("ほかのソフトを使っている最中でも、ショートカットで自作ツールを呼び出したい", "winapi-registerhotkey"),
-        ("長い入力をパターンでチェックするとCPUが100%になって固まる", "regex-catastrophic-backtracking"),
+        (
+            "ログイン中に重い処理を走らせると、終わるまで同じサイトの別タブも開かない",
+            "php-session-lock",
+        ),
+        (
+            "CSSを直してアップしたのに、見に来た人には前のデザインのまま表示される",
+            "cdn-cache-busting-static-assets",
+        ),
+        (
+            "ほかのソフトを使っている最中でも、ショートカットで自作ツールを呼び出したい",
+            "winapi-registerhotkey",
+        ),
+        (
+            "長い入力をパターンでチェックするとCPUが100%になって固まる",
+            "regex-catastrophic-backtracking",
+        ),
     ],
     "ko": [
         # Model-labelled
-        ("웹호스팅 사이트가 매시간 한동안 DB 접속이 막혔다가 저절로 풀려요", "mysql-max-connections-per-hour-shared-hosting"),
+        (
+            "웹호스팅 사이트가 매시간 한동안 DB 접속이 막혔다가 저절로 풀려요",
+            "mysql-max-connections-per-hour-shared-hosting",
+        ),
         ("두 송금이 서로 끝나기를 기다리다가 한쪽이 취소돼요", "mysql-deadlock-retry"),
-        ("사이트 자물쇠 표시가 사라지고 유효 기간이 지났다는 경고가 떠요", "lets-encrypt-renewal-fails"),
-        ("스토어에 올리려는데 사용자 데이터를 어떻게 쓰는지 안내하는 문서 주소를 내래요", "app-privacy-policy-page"),
-        ("방금 저장한 파일을 다시 열면 다른 데서 쓰고 있다고 안 열려요", "csharp-idisposable-using"),
+        (
+            "사이트 자물쇠 표시가 사라지고 유효 기간이 지났다는 경고가 떠요",
+            "lets-encrypt-renewal-fails",
+        ),
+        (
+            "스토어에 올리려는데 사용자 데이터를 어떻게 쓰는지 안내하는 문서 주소를 내래요",
+            "app-privacy-policy-page",
+        ),
+        (
+            "방금 저장한 파일을 다시 열면 다른 데서 쓰고 있다고 안 열려요",
+            "csharp-idisposable-using",
+        ),
         ("4K 모니터에서 내 프로그램 글씨가 뿌옇게 번져 보여요", "winforms-high-dpi"),
-        ("입력값 형식 검사에 긴 글을 넣으면 CPU가 치솟고 서버가 먹통이 돼요", "regex-catastrophic-backtracking"),
+        (
+            "입력값 형식 검사에 긴 글을 넣으면 CPU가 치솟고 서버가 먹통이 돼요",
+            "regex-catastrophic-backtracking",
+        ),
         ("길마다 걸리는 시간이 다를 때 제일 빨리 가는 길을 찾고 싶어요", "algorithm-dijkstra"),
     ],
 }
@@ -184,7 +235,9 @@ class Names:
     def __init__(self, ids: Iterable[str], files: dict[str, str], folder: str = "") -> None:
         self.ids, self.folder = list(ids), folder
         self.exact = {name: name for name in self.ids}
-        self.exact.update((normalize("NFC", files[slug]), slug) for slug in self.ids if slug in files)
+        self.exact.update(
+            (normalize("NFC", files[slug]), slug) for slug in self.ids if slug in files
+        )
         self.whole: dict[str, set[str]] = defaultdict(set)  # these two ignore letter case
         self.ending: dict[str, set[str]] = defaultdict(set)
         for name, slug in self.exact.items():
@@ -211,7 +264,9 @@ class Names:
         if len(found) > 1:
             raise ValueError(f"{name!r} could be {' or '.join(found[:5])}; give more of its path")
         if not found:
-            close = get_close_matches(name.casefold(), [*self.whole, *self.ending], n=1, cutoff=0)[0]
+            close = get_close_matches(name.casefold(), [*self.whole, *self.ending], n=1, cutoff=0)[
+                0
+            ]
             nearest = min(self.whole.get(close) or self.ending[close])
             raise ValueError(f"no document is called {name!r}; the nearest id is {nearest!r}")
         return found[0]
@@ -267,7 +322,9 @@ def record_of(cells: list[str], header: list[str], names: Names) -> dict[str, st
         cells = list(filter(None, cells))  # lined up with extra tabs
     if header:
         if any(cells[len(header) :]):
-            raise ValueError("more cells than the header has; quote a query that holds the separator")
+            raise ValueError(
+                "more cells than the header has; quote a query that holds the separator"
+            )
         return {column: cells[i] for column, i in columns.items() if i < len(cells)}
     cells = list(filter(None, cells))
     record = dict(zip(["query", "answer"], cells))
@@ -314,7 +371,11 @@ def read_queries(path: str, names: Names) -> list[Query]:
             header = cells
         elif not has_answer and re.fullmatch(r"#( .*)?|sep=|[-: ]+", " ".join(filled)):
             continue  # a comment, a spreadsheet's hint, or a Markdown table's rule
-        elif not has_answer and not queries and (line < header_line or not header and len(filled) < 2):
+        elif (
+            not has_answer
+            and not queries
+            and (line < header_line or not header and len(filled) < 2)
+        ):
             if not header_line:
                 search.note(f"{path}, line {line}: has no answer, so it is read as a title")
         else:
@@ -371,7 +432,9 @@ def read_beir_queries(folder: str, docs: dict[str, str]) -> list[Query]:
     if not queries:
         raise ValueError(f"{path} labels no query; add rows, or give --queries FILE")
     if lost := {doc for query in queries.values() for doc in query.grades} - docs.keys():
-        search.note(f"{path}: {len(lost)} labelled ids are not in the corpus, such as {min(lost)!r}")
+        search.note(
+            f"{path}: {len(lost)} labelled ids are not in the corpus, such as {min(lost)!r}"
+        )
     return list(queries.values())
 
 
@@ -482,7 +545,11 @@ def draft_queries(folder: str) -> list[tuple[str, str]]:
         if is_wiki and not target and len(choices := names.find(url)) == 1:
             target = choices[0]
         text = " ".join(search.printable(re.sub(r"[`*\\]", "", text)).split())
-        if target and target != slug and not VAGUE.fullmatch(" ".join(search.fold(text).split()[:12])):
+        if (
+            target
+            and target != slug
+            and not VAGUE.fullmatch(" ".join(search.fold(text).split()[:12]))
+        ):
             targets[text.casefold()].setdefault(target, text)
     return [
         (next(iter(texts.values())), target)

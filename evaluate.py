@@ -136,7 +136,7 @@ OURS = "TF-IDF", "BM25", "BM25/space", "BM25/stem"
 
 
 def fuse(*runs: Run) -> Run:
-    """Reciprocal rank fusion: a document earns 1 / (60 + rank) in each run. Ties go to the first."""
+    """Reciprocal rank fusion: a document earns 1 / (60 + rank) from each run that holds it."""
     fused = {}
     for query in runs[0]:
         scores: dict[str, float] = defaultdict(float)
@@ -358,7 +358,7 @@ def run_systems(
 
 def assess(collection: queries.Collection, index: search.Index, runs: dict[str, Run]) -> Report:
     """The figures for each set and for all queries together, BM25's misses, and the verdict."""
-    sets = [
+    sets: list[Report] = [
         {"name": name, "queries": len(asked), "systems": score_systems(asked, runs)}
         for name, asked in collection.sets().items()
     ]
@@ -412,9 +412,9 @@ def print_ranks(report: Report, brief: bool) -> None:
 
 
 def print_latency(collection: queries.Collection, index: search.Index) -> None:
-    """The lecture's lines on query time: 20 rounds of a small set, or one of a large one."""
+    """The lecture's lines on query time: 20 rounds of a small set, or 5 of a large one's start."""
     texts = [query.text for query in collection.queries]
-    texts = texts * 20 if len(texts) <= SMALL_SET else texts[:1000]
+    texts = texts * 20 if len(texts) <= SMALL_SET else texts[:300] * 5
     for name, rank in ("TF-IDF", index.tfidf), ("BM25", index.bm25):
         times = sorted(1000 * seconds(rank, text) for text in texts)
         p95 = times[int(0.95 * len(times))]
@@ -501,7 +501,7 @@ def chart(sets: list[Report]) -> str:
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-            f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" fill="#222222">',
+            f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" fill="#222">',
             "<title>MRR@10 of each system on each set of queries</title>",
             f'<rect width="{width}" height="{height}" rx="8" fill="#ffffff"/>',
             *shapes,

@@ -17,6 +17,7 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from hashlib import sha256
@@ -256,7 +257,7 @@ class Names:
         for spelling in spellings:
             if spelling in self.exact:
                 return [self.exact[spelling]]
-        return sorted(self.whole.get(path.casefold()) or self.ending.get(path.casefold(), ()))
+        return sorted(self.whole.get(path.casefold()) or self.ending.get(path.casefold(), set()))
 
     def one(self, name: str) -> str:
         """The id that the name means. Raises ValueError with the nearest, or with the choices."""
@@ -276,7 +277,7 @@ class Names:
 
 COLUMNS = {  # what a header may call each column
     "query": "query|queries|question|search|クエリ|質問|検索語|쿼리|질문|검색어",
-    "answer": "answers?|slug|doc|document|doc.?id|path|file|post|page|target|expected|正解|回答|정답",
+    "answer": "answers?|slug|doc(ument)?(.?id)?|id|path|file|post|page|target|正解|回答|정답",
     "grade": "grade|relevance|score",
     "set": "set|group",
 }
@@ -286,7 +287,7 @@ Row = tuple[int, list[str]]  # line number, cells
 
 
 def split_rows(text: str, separator: str) -> list[Row]:
-    """The rows that are not empty. Quotes are a spreadsheet's if they can be, and else just text."""
+    """The rows that are not empty. Quotes are a spreadsheet's if they can be, or else text."""
     rows: list[Row] = []
     lines, at = io.StringIO(text).readlines(), 0
     while at < len(lines):
@@ -315,6 +316,11 @@ def header_of(cells: list[str]) -> dict[str, int]:
     return header if {"query", "answer"} <= header.keys() else {}
 
 
+def is_remark(cells: list[str]) -> bool:
+    """Is this row a comment, a spreadsheet's hint, or the rule or fence of a Markdown table?"""
+    return bool(re.fullmatch(r"#( .*)?|sep=|[-: ]+|```\w*", " ".join(cells)))
+
+
 def record_of(cells: list[str], header: list[str], names: Names) -> dict[str, str]:
     """A row's cells by column. Without a header: query, answer, then a grade, a set or both."""
     columns = header_of(header)
@@ -336,54 +342,60 @@ def record_of(cells: list[str], header: list[str], names: Names) -> dict[str, st
     return record
 
 
+def grade_of(cell: str) -> int:
+    """A grade, also as a spreadsheet writes it: 2, 2.0 or 2,00."""
+    with suppress(ValueError):
+        if (grade := float(cell.replace(",", "."))).is_integer() and grade >= 0:
+            return int(grade)
+    raise ValueError(f"the grade {cell!r} should be a whole number, 0 or more")
+
+
 def add_label(queries: dict[tuple[str, str], Query], record: dict[str, str], names: Names) -> None:
     """Add one row to the queries so far. Rows with the same set and query are one query."""
     text = " ".join(normalize("NFC", record.get("query", "")).split())
     if not text or not record.get("answer"):
         raise ValueError(f"a row needs a query and an answer ({EXAMPLE})")
-    number = re.fullmatch(r"\+?(\d{1,6})(?:[.,]0{1,2})?", record.get("grade") or "1")
-    if not number:
-        raise ValueError(f"the grade {record['grade']!r} should be a whole number, 0 or more")
-    answer, grade, group = names.one(record["answer"]), int(number[1]), record.get("set")
+    answer, grade = names.one(record["answer"]), grade_of(record.get("grade") or "1")
+    group = normalize("NFKC", record.get("set", ""))
     query = Query(re.sub(f"^'(?=[{re.escape(FORMULA)}])", "", text), group or DEFAULT_SET)
     query = queries.setdefault((query.set.casefold(), query.text.casefold()), query)
     if query.grades.setdefault(answer, grade) != grade:
         raise ValueError(f"{answer!r} has another grade for this query above; keep one of the two")
 
 
-def read_queries(path: str, names: Names) -> list[Query]:
-    """The queries in a table, as people type or save it. docs/measuring.md gives the format."""
-    text = search.read_text(path)
+def table_rows(text: str, names: Names) -> list[Row]:
+    """The rows by whichever separator yields a header, or else most answers, or else most cells."""
 
     def sense(rows: list[Row]) -> tuple[bool, int, int]:
         sample = [cells for _, cells in rows[:200] if len(cells) > 1]
-        answers = sum(any(map(names.find, cells[1:])) for cells in sample)
+        answers = sum(any(map(names.find, cells)) for cells in sample)
         return any(map(header_of, sample)), answers, len(sample)
 
     rows = max((split_rows(text, separator) for separator in "\t,;|"), key=sense)
-    header: list[str] = []
+    found = [[bool(names.find(cell)) for cell in cells[:2]] for _, cells in rows]
+    if found[1:] and all(row == [True, False] for row in found):  # the answers come first
+        return [(line, [cells[1], cells[0], *cells[2:]]) for line, cells in rows]
+    return rows
+
+
+def read_queries(path: str, names: Names) -> list[Query]:
+    """The queries in a table, as people type or save it. docs/measuring.md gives the format."""
+    rows = table_rows(search.read_text(path), names)
+    header_line, header = next((row for row in rows if header_of(row[1])), (0, []))
     queries: dict[tuple[str, str], Query] = {}
-    header_line = next((line for line, cells in rows if header_of(cells)), 0)
     for line, cells in rows:
         filled = list(filter(None, cells))
         has_answer = any(map(names.find, filled[1:]))
-        if header_of(cells) and not (header and has_answer and cells != header):
-            header = cells
-        elif not has_answer and re.fullmatch(r"#( .*)?|sep=|[-: ]+", " ".join(filled)):
-            continue  # a comment, a spreadsheet's hint, or a Markdown table's rule
-        elif (
-            not has_answer
-            and not queries
-            and (line < header_line or not header and len(filled) < 2)
-        ):
-            if not header_line:
-                search.note(f"{path}, line {line}: has no answer, so it is read as a title")
-        else:
-            try:
-                add_label(queries, record_of(cells, header, names), names)
-            except ValueError as error:
-                hint = "" if queries or header else " (a header names the columns query and answer)"
-                raise ValueError(f"{path}, line {line}: {error}{hint}") from None
+        if cells == header or not has_answer and (line < header_line or is_remark(filled)):
+            continue
+        if len(filled) == 1 and not header and not queries:
+            search.note(f"{path}, line {line}: has no answer, so it is read as a title")
+            continue
+        try:
+            add_label(queries, record_of(cells, header, names), names)
+        except ValueError as error:
+            hint = "" if queries or header else " (a header names the columns query and answer)"
+            raise ValueError(f"{path}, line {line}: {error}{hint}") from None
     if not queries:
         raise ValueError(f"{path}: no queries; write a table with the header {EXAMPLE}")
     spelt = {query.set.casefold(): query.set for query in reversed(queries.values())}

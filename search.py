@@ -22,7 +22,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import closing, suppress
 from functools import cache, lru_cache, partial
 from itertools import accumulate, chain, compress, groupby, islice
-from math import ceil, hypot, inf, log, sqrt
+from math import ceil, fsum, hypot, inf, log, sqrt
 from operator import itemgetter
 from stat import S_ISREG
 from unicodedata import category, east_asian_width, normalize
@@ -53,11 +53,10 @@ HANGUL = "\uac00-\ud7af"
 THAI_LAO_BURMESE_KHMER = "\u0e01-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3"
 PAIRED = KANA + HAN + HANGUL + THAI_LAO_BURMESE_KHMER
 
-
-# In folded text, a token is a word, a pair, or a paired character that stands alone. The pattern
-# looks ahead to take one, then steps over a word, a run's last pair, or else a single character.
+# In folded text a token is a word, a pair, or a paired character that stands alone. To let pairs
+# overlap, TOKEN only looks ahead at one, and steps over just one character while the run goes on.
 WORD, CHAR = rf"[^\s{PAIRED}]+", f"[{PAIRED}]"
-TOKEN = rf"(?=({CHAR}{{1,2}}|{WORD}))(?:{WORD}|..(?<={CHAR})(?!{CHAR})|.)\s*"
+TOKEN = rf"(?=({WORD}|\S{CHAR}?))(?:\1(?!{CHAR})|{WORD}|.)\s*"
 
 
 @cache
@@ -107,7 +106,8 @@ def tok_bigram(text: str) -> list[str]:
         return words
     tokens: list[str] = []
     for is_ascii, group in groupby(words, str.isascii):
-        tokens += group if is_ascii else words_and_pairs(" ".join(group))
+        stretch = list(group)
+        tokens += stretch if is_ascii else words_and_pairs(" ".join(stretch))
     return tokens
 
 
@@ -117,36 +117,42 @@ def tok_space(text: str) -> list[str]:
 
 
 # ---- Reading a post ------------------------------------------------------------------------------
+# A post is searched as its title, description and body. This section digs those out of Markdown
+# as people really write it; on a first reading, skip to `load_posts`.
 
 MAX_BYTES = 32 * 2**20
-FRONT_MATTER = (  # between two rules, and starting with a key: anything else is the post's prose
-    r"\s*(---|\+\+\+)[ \t]*\n"
-    r"((?=(?:[ \t]*(?:#.*)?\n)*(?:.+?(?::\s|=)|\[\w.*\]\n))(?s:.*?))^(?:\1|\.\.\.)[ \t]*$\n?"
+FRONT_MATTER = (
+    r"(?m)\s*(---|\+\+\+)[ \t]*\n"  # YAML or TOML,
+    r"(?=(?:[ \t]*(?:#.*)?\n)*(?:.+?(?::\s|=)|\[\w.*\]\n|\1))"  # not a rule with prose under it
+    r"((?s:.*?))^(?:\1|\.\.\.)[ \t]*$\n?"
 )
-OPENING_HEADING = r"\s*(?:<!--[^>]*>\s*)*(?:#[ \t]+(.+)|(.+)\n=+[ \t]*$)"
+DOUBLE_QUOTED = r'(?s)("""|")((?:\\.|[^\\])*?)\1'
+SINGLE_QUOTED = r"(?s)('''(?!')|')((?:''|[^']|'(?!'))*?)\1(?!')"
+ESCAPE = r"\\(?:(?P<hex>x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})|\n\s*|(?P<char>.))"
+OPENING_HEADING = r"(?m)\s*(?:<!--[^>]*>\s*)*(?:#[ \t]+(\S.*)|(\w.*)\n=+[ \t]*$)"
 FENCE = (  # a fenced code block, also in a list or a quote; one that never closes runs to the end
     r"^[ \t>]*(?:[-*+] +|\d+[.)] +)?(?P<fence>`{3,}(?![^\n]*`)|~{3,})"
     r"(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
 )
 CODE = rf"{FENCE}|``.+?``|`[^`\n]+`|^(?:    |\t).*__.*"
-EMPHASIS = (  # _urgent_ and __very urgent__, but not snake_case, self.__dict__ or __init__(self)
-    r"(?P<mark>_(?<![\w\\./]_)_{0,2})(?=[^\s_])"
-    r"(?P<words>[^_\n]+(?:(?:\\?_(?=[^\W_])(?<![\s_]_)|\n)[^_\n]+)*)"
-    r"(?<![\s\\])(?P=mark)(?![\w(]|\.\w)"
+EMPHASIS = (
+    r"(?P<mark>_(?<![\w\\./]_)_{0,2})(?=[^\s_])"  # _ or __, but not in a_b or self.__dict__
+    r"(?P<words>[^_\n]+(?:(?:\\?_(?=[^\W_])(?<![\s_]_)|\n)[^_\n]+)*)"  # words, or snake_case ones
+    r"(?<![\s\\])(?P=mark)(?![\w(`]|\.\w)"  # the mark again, but not in __init__() or __init__.py
 )
+ESCAPED_OR_CLOSING = r"(?a)_(?:(?<=\\_)|(?<=\S_)(?![\w(`]))"
 BASE64 = r"data:[\w/+.;=-]{0,80};base64,[\w+/=%-]+(?:\n[\w+/=]{60,})*"
 
 
 class Post:
     """A post, or a passage of one. Its text is the lines of its head, then its body."""
 
-    def __init__(
-        self, path: str, head: list[tuple[int, str]], body: str, start: int, heading: str = ""
-    ) -> None:
-        self.path, self.heading = path, heading
+    heading = ""  # a passage's
+
+    def __init__(self, path: str, head: list[tuple[int, str]], start: int, body: str) -> None:
         self.head = head  # (line number, text) of the title and the description
         self.start = start  # the body's line number
-        self.title, self.body = head[0][1], body
+        self.path, self.title, self.body = path, head[0][1], body
         self.text = "\n".join([text for _, text in head] + [body])
 
 
@@ -161,24 +167,20 @@ def unescape(escape: re.Match[str]) -> str:
 def field(front_matter: str, key: str) -> tuple[int, str]:
     """A top-level YAML or TOML field: how many lines stand above it, and its value on one line."""
     top_level = front_matter.partition("\n[")[0]  # a TOML table holds all that follows it
-    pattern = rf"(?im)^[\"']?{key}[\"']?[ \t]*([:=])(.*(?:\n(?:[ \t].*)?$)*)"
-    if not (found := regex(pattern).search(top_level)):
+    with_indented_lines = rf"(?im)^[\"']?{key}[\"']?[ \t]*[:=](.*(?:\n(?:[ \t].*)?$)*)"
+    if not (found := regex(with_indented_lines).search(top_level)):
         return 0, ""
-    value = regex(r"^(?:[&!]\S+\s+)+").sub("", found[2].strip())  # less YAML anchors and tags
-    if value.startswith(('"', "'")):
-        rest = front_matter[front_matter.index(value[0], found.start(2)) :]
-        if quoted := regex(r'(?s)("""|")((?:\\.|[^\\])*?)\1').match(rest):
-            escape = (
-                r"\\(?:(?P<hex>x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})|\n\s*|(?P<char>.))"
-            )
-            value = regex(escape).sub(unescape, quoted[2])
-            value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        elif quoted := regex(r"(?s)('''(?!')|')((?:''|[^']|'(?!'))*?)\1(?!')").match(rest):
-            value = quoted[2].replace("''", "'")
+    value = found[1].strip()
+    onwards = front_matter[found.start(1) :].lstrip()  # quotes may close on any later line
+    if value.startswith('"') and (quoted := regex(DOUBLE_QUOTED).match(onwards)):
+        value = regex(ESCAPE).sub(unescape, quoted[2])
+        value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # pairs join
+    elif value.startswith("'") and (quoted := regex(SINGLE_QUOTED).match(onwards)):
+        value = quoted[2].replace("''", "'")
     elif value.startswith((">", "|")):
         value = value.partition("\n")[2]
     else:
-        value = regex(r"(?:^|\s)#.*|^(?:~|null)$").sub("", value)
+        value = regex(r"(?:^|\s)#.*|^(?:~|null)$|^&\w+ ").sub("", value)  # comment, null, anchor
     lines = filter(None, map(str.strip, value.splitlines()))
     return top_level.count("\n", 0, found.start()), " ".join(lines)
 
@@ -190,14 +192,14 @@ def unmark(text: str) -> str:
         return (found["words"] or found["escaped"] or "").replace("\\_", "_") or found[0]
 
     text = regex(BASE64).sub(lambda image: "\n" * image[0].count("\n"), text)
-    if "\\_" in text or regex("(?a)" + EMPHASIS).search(text):  # most posts need no more
-        text = regex(rf"(?am){CODE}|{EMPHASIS}|(?P<escaped>\\_)").sub(plain, text)
-    return text
+    if not regex(ESCAPED_OR_CLOSING).search(text):  # as in most posts
+        return text
+    return regex(rf"(?am){CODE}|{EMPHASIS}|(?P<escaped>\\_)").sub(plain, text)
 
 
 def parse_post(path: str, source: str) -> Post:
     """The post in this Markdown. Its title is the front matter's, the heading's or the file's."""
-    front = regex("(?m)" + FRONT_MATTER).match(source)
+    front = regex(FRONT_MATTER).match(source)
     body, start = unmark(source[front.end() :] if front else source), 1
     head = [(1, ""), (1, "")]
     if front:
@@ -206,10 +208,10 @@ def parse_post(path: str, source: str) -> Post:
         fields = field(front[2], "title"), field(front[2], "description")
         head = [(first + above, value) for above, value in fields]
     if not head[0][1]:
-        heading = regex("(?m)" + OPENING_HEADING).match(body)
+        heading = regex(OPENING_HEADING).match(body)
         title = regex(r" #+$").sub("", (heading[1] or heading[2]).strip()) if heading else ""
         head[0] = start, title or normalize("NFC", os.path.basename(path).rpartition(".")[0])
-    return Post(path, [head[0], (head[1][0], unmark(head[1][1]))], body, start)
+    return Post(path, [head[0], (head[1][0], unmark(head[1][1]))], start, body)
 
 
 def read_text(path: str) -> str:
@@ -249,17 +251,12 @@ def cause(error: Exception) -> str:
     return str(error)
 
 
-def excluded(path: str, globs: Sequence[str]) -> bool:
-    """Does a glob match this relative path, or its last part?"""
+def excluded(path: str, glob: str) -> bool:
+    """Does the glob match this relative path, or its last part?"""
     from fnmatch import fnmatch
 
-    names = normalize("NFC", path), normalize("NFC", os.path.basename(path))
-    globs = [normalize("NFC", glob).removeprefix("./").rstrip("/") for glob in globs]
-    return any(
-        fnmatch(name, glob.removeprefix("**/")) or fnmatch(name, glob)
-        for name in names
-        for glob in globs
-    )
+    path, glob = normalize("NFC", path), normalize("NFC", glob).removeprefix("./").rstrip("/")
+    return any(fnmatch(name, glob) for name in (path, "/" + path, os.path.basename(path)))
 
 
 def find_files(folder: str, exclude: Sequence[str] = (), under: str = "") -> list[str]:
@@ -267,7 +264,9 @@ def find_files(folder: str, exclude: Sequence[str] = (), under: str = "") -> lis
     paths = []
     for entry in os.scandir(os.path.join(folder, under) if under else folder):
         name = entry.name
-        if name[0] == "." or name == "node_modules" or exclude and excluded(under + name, exclude):
+        if name[0] == "." or name == "node_modules":
+            continue
+        if exclude and any(excluded(under + name, glob) for glob in exclude):
             continue
         if entry.is_dir(follow_symlinks=False):
             try:
@@ -394,6 +393,10 @@ class BM25:
 
 
 # ---- Ranking -------------------------------------------------------------------------------------
+# Both methods score a document alike: for each term, its weight in the query * idf * tf_weight.
+
+if TYPE_CHECKING:
+    Method = TfIdf | BM25
 
 
 def within_runs(char: str, postings: Mapping[str, Counts]) -> Counts:
@@ -459,7 +462,7 @@ class PlainIndex:
         """How many documents hold the term."""
         return len(self.counts(term))
 
-    def scores(self, method: TfIdf | BM25, terms: list[str]) -> dict[int, float]:
+    def scores(self, method: Method, terms: list[str]) -> dict[int, float]:
         """{document number: score}. Only the documents that hold one of the terms are visited."""
         weights, query_length = method.query_vector(terms, self.df)
         scores: dict[int, float] = defaultdict(float)
@@ -470,7 +473,7 @@ class PlainIndex:
                 scores[doc] += factor * method.tf_weight(tf, doc)
         return scores
 
-    def top(self, method: TfIdf | BM25, terms: list[str], k: int) -> Hits:
+    def top(self, method: Method, terms: list[str], k: int) -> Hits:
         """Up to k (id, score) with a score above 0, best first. Ties go to the earlier document."""
         if not isinstance(k, int) or k < 1:
             raise ValueError(f"k must be a whole number, 1 or more, not {k}")
@@ -500,7 +503,7 @@ class Packed:
 
     __slots__ = ("counts", "factor", "lanes", "most", "rare", "size")
 
-    def __init__(self, method: TfIdf | BM25, counts: Counts, weight: float, wide: bool) -> None:
+    def __init__(self, method: Method, counts: Counts, weight: float, wide: bool) -> None:
         self.counts, self.factor = counts, weight * method.idf(len(counts))
         per_point = 2**40 if wide else 2**11 if isinstance(method, TfIdf) else 2**8
         scale, tf_weight = self.factor * per_point, method.tf_weight
@@ -583,7 +586,7 @@ class Index(PlainIndex):
         self._packed: OrderedDict[tuple[str, str, float], Packed] = OrderedDict()
         self._room = max(2**20, sum(map(dict.__sizeof__, self.postings.values())) * 3 // 10)
 
-    def _pack(self, method: TfIdf | BM25, term: str, weight: float) -> Packed:
+    def _pack(self, method: Method, term: str, weight: float) -> Packed:
         """Pack a term and remember it. To make room, forget other methods' terms, or our newest."""
         packed = Packed(method, self.counts(term), weight, self.N <= WIDE_UP_TO)
         self._packed[method.name, term, weight] = packed
@@ -593,7 +596,7 @@ class Index(PlainIndex):
             self._room += self._packed.popitem(last=oldest_is_ours)[1].size
         return packed
 
-    def top(self, method: TfIdf | BM25, terms: list[str], k: int) -> Hits:
+    def top(self, method: Method, terms: list[str], k: int) -> Hits:
         """Equal to PlainIndex.top, which takes over whenever the lanes give no answer."""
         if type(k) is not int or k < 1:
             return super().top(method, terms, k)
@@ -649,7 +652,7 @@ def stem(word: str) -> str:
 
 @lru_cache(maxsize=2**15)
 def word_forms(compound: str) -> tuple[str, ...]:
-    """'getRetries' -> getretri, get, retri. Long words add their start, which their family shares."""
+    """getRetries -> getretri, get, retri. A long word adds its start, which its family shares."""
     tokens: list[str] = []
     for name in regex("[-. ]").split(spell_out(compound)):
         whole, parts = tok_bigram(name), tok_bigram(regex(JOINT).sub(" ", name))
@@ -665,7 +668,7 @@ def word_forms(compound: str) -> tuple[str, ...]:
 
 
 def tok_stem(text: str) -> list[str]:
-    """Word forms for words. For runs, their pairs, each Han character and a first Hangul syllable."""
+    """Word forms for a word. For a run: its pairs, its Han characters, its first syllable."""
     tokens: list[str] = []
     for compound, run in regex(SPAN).findall(normalize("NFKC", text)):
         if compound:
@@ -706,7 +709,7 @@ def sections(post: Post) -> Iterator[tuple[str, list[tuple[int, str]]]]:
 
 
 def chunks(pieces: list[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
-    """Cut a long section between paragraphs. Only a very long list or table is cut between lines."""
+    """Cut a long section between paragraphs, and a very long list or table between lines."""
     start = size = 0
     for i, (_, piece) in enumerate(pieces):
         tokens = len(tok_bigram(piece))
@@ -719,71 +722,68 @@ def chunks(pieces: list[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
 
 
 def cut_passages(slug: str, post: Post) -> dict[str, Post]:
-    """{slug#heading: passage}. Each holds the post's title and its own heading, and nothing is lost."""
+    """{slug#heading: passage}. Each holds the post's title and its own heading. No text is lost."""
     passages: dict[str, Post] = {}
     seen = Counter[str]()
     for heading, pieces in sections(post):
         anchor = regex(r"</?a\b[^<>]*>|\]\([^()]*\)|[^\w -]").sub("", heading[:200].lower())
         anchor = anchor.strip().replace(" ", "-") or "top"
-        for number, chunk in enumerate(chunks(pieces)):
+        # Under the title stands the description, once, and the heading of a section that goes on.
+        subtitle = "" if passages else post.head[1][1]
+        for chunk in chunks(pieces):
             start = chunk[0][0] if chunk else post.start
-            above = [post.title, heading if number else "" if passages else post.head[1][1]]
-            head = [(start, text) for text in above if text]
+            head = [(start, text) for text in (post.title, subtitle) if text]
+            passage = Post(post.path, head, start, "".join(text for _, text in chunk))
+            passage.heading = subtitle = heading
             seen[anchor] += 1
-            name = f"{slug}#{anchor}" + (f"~{seen[anchor]}" if seen[anchor] > 1 else "")
-            passages[name] = Post(
-                post.path, head, "".join(text for _, text in chunk), start, heading
-            )
+            passages[f"{slug}#{anchor}" + f"~{seen[anchor]}" * (seen[anchor] > 1)] = passage
     return passages
 
 
 # ---- Questions put to an index: phrases, explanations, spelling ----------------------------------
 
-TYPED = rf"{CHAR}+|{LETTERS}(?:\+\+|#(?!\w))?"  # a run or a word, in text that is not folded
+PHRASE = r'(?a)(?<!\w)["“„＂]([^"“”＂]+)["”“＂](?!\w)'  # any other quote is just punctuation
 
 
-def quoted(query: str) -> list[str]:
-    """The phrases in a query. A quote that opens or closes none is just punctuation."""
-    phrases = regex(r'(?a)(?<!\w)["“„]([^"“”]+)["”“](?!\w)').findall(normalize("NFKC", query))
-    return [phrase for phrase in phrases if fold(phrase).strip()]
+def is_run(word: str) -> bool:
+    """Is this a run of characters that are cut into pairs?"""
+    return not word.isascii() and bool(regex(CHAR).match(word))
+
+
+def typed_words(text: str, tokenize: Tokenizer) -> Iterator[re.Match[str]]:
+    """The words and runs of a text that is not folded."""
+    word = r"\w+" if text.isascii() else f"{CHAR}+|{LETTERS}"
+    return regex(r"\S+" if tokenize is tok_space else word + r"(?:\+\+|#(?!\w))?").finditer(text)
 
 
 def holds(text: str, phrase: str) -> bool:
     """Do the phrase's words follow one another in the text, whatever the case and punctuation?"""
-    words = regex(f"{WORD}|{CHAR}+").findall(fold(spell_out(phrase)))
-    runs = [bool(regex(CHAR).match(word)) for word in words]
-    pattern = "" if runs[0] else f"(?<!{WORD[:-1]})"
-    for word, is_run, next_is_run in zip(words, runs, [*runs[1:], None]):
-        pattern += r"(?:\n *)?".join(word) if is_run else word  # a run may wrap anywhere
-        if next_is_run is not None:
-            pattern += r"\s*" if is_run or next_is_run else r"\s+"
-    pattern += "" if runs[-1] else f"(?!{WORD[:-1]})"
-    return bool(re.search(pattern, fold(spell_out(text))))
+    pattern, previous = "", ""
+    for word in regex(f"{WORD}|{CHAR}+").findall(fold(spell_out(phrase))):
+        if previous:
+            pattern += r"\s*" if is_run(previous) or is_run(word) else r"\s+"
+        if is_run(word):
+            pattern += r"(?:\n *)?".join(word)  # a run may wrap anywhere
+        else:
+            pattern += word if previous else f"{word}(?<![^\\s{PAIRED}]{word})"
+        previous = word
+    pattern += "" if is_run(previous) else f"(?!{WORD})"
+    return not previous or bool(re.search(pattern, fold(spell_out(text))))
 
 
-def with_phrases(
-    index: PlainIndex, phrases: list[str], text_of: Callable[[str], str]
-) -> Callable[[str], bool]:
-    """A test of whether a document holds every phrase. It reads a text only if the postings allow."""
-    words = regex(WORD).findall(fold(" ".join(phrases))) if phrases else []
-    terms = [index.tokenize(word)[0] for word in words if len(word) > 1]
-    holders = [
-        {index.ids[doc] for doc in index.counts(term)}
-        for term in terms
-        if index.tokenize is not tok_space
-    ]
-    return cache(
-        lambda name: (
-            all(name in ids for ids in holders)
-            and all(holds(text_of(name), phrase) for phrase in phrases)
-        )
-    )
+def may_hold(index: PlainIndex, phrases: list[str]) -> set[str]:
+    """The documents that the postings don't rule out for these phrases, so that few are read."""
+    docs = set(range(index.N))
+    for word in regex(WORD).findall(fold(" ".join(phrases))):
+        if len(word) > 1 and index.tokenize is not tok_space:  # C may be part of C++
+            docs.intersection_update(*map(index.counts, index.tokenize(word)[:1]))
+    return {index.ids[doc] for doc in docs}
 
 
-def explain(index: PlainIndex, method: TfIdf | BM25, query: str, name: str) -> list[dict[str, Any]]:
+def explain(index: PlainIndex, method: Method, query: str, name: str) -> list[dict[str, Any]]:
     """What each term of the query adds to one document's score, the largest share first."""
     weights, query_length = method.query_vector(index.terms(query), index.df)
-    doc, shares = index.ids.index(name), list[dict[str, "Any"]]()
+    doc, shares = index.ids.index(name), []
     for term, weight in weights.items():
         counts = index.counts(term)
         tf, idf = counts.get(doc, 0), method.idf(len(counts))
@@ -794,7 +794,7 @@ def explain(index: PlainIndex, method: TfIdf | BM25, query: str, name: str) -> l
 
 def words_in(text: str, tokenize: Tokenizer) -> list[str]:
     """A text's distinct words as they were typed, less those that give no token."""
-    words = regex(r"\S+" if tokenize is tok_space else TYPED).findall(normalize("NFKC", text))
+    words = (word[0] for word in typed_words(normalize("NFKC", text), tokenize))
     return list(filter(tokenize, dict.fromkeys(words)))
 
 
@@ -805,8 +805,7 @@ def unknown_words(index: PlainIndex, query: str) -> list[str]:
     return [
         word
         for word in words_in(query, index.tokenize)
-        if not index.terms(word)
-        or (not regex(CHAR).match(word) and index.tokenize(word)[0] not in index.postings)
+        if not (index.terms(word) if is_run(word) else index.df(index.tokenize(word)[0]))
     ]
 
 
@@ -815,6 +814,8 @@ def nearest_word(index: PlainIndex, word: str, text_of: Callable[[str], str]) ->
     from difflib import get_close_matches
 
     token = index.tokenize(word)[0]
+    if len(token) < 3:
+        return ""
     letters, sizes = set(token), range(len(token) - 2, len(token) + 3)
     alike = [t for t in index.postings if len(t) in sizes and len(letters ^ set(t)) <= 3]
     for term in get_close_matches(token, alike, n=1, cutoff=0.7):
@@ -830,29 +831,31 @@ def nearest_word(index: PlainIndex, word: str, text_of: Callable[[str], str]) ->
 
 
 def best_line(post: Post, index: PlainIndex, idf: Weights, phrases: list[str]) -> tuple[int, str]:
-    """The number and text of the line with most of the phrases and terms; the body's, in a tie."""
-    lone = {term[1]: idf[term] for term in idf if regex(r"\*.\*").fullmatch(term)}
+    """The number and text of the line with most of the query. The title is the last resort."""
 
     def worth(numbered: tuple[int, str]) -> tuple[int, float]:
         line = numbered[1]
-        found = [idf[term] for term in idf.keys() & index.tokenize(line)]
-        found += [lone[char] for char in lone if char in line]
-        return sum(holds(line, phrase) for phrase in phrases if found), sum(sorted(found))
+        terms = idf.keys() & index.tokenize(line)
+        terms.update(term for term in idf if term[0] == "*" and term.strip("*") in line)
+        held = sum(holds(line, phrase) for phrase in phrases) if terms else 0
+        return held, fsum(map(idf.__getitem__, terms))
 
-    return max(chain(enumerate(post.body.split("\n"), post.start), post.head), key=worth)
+    best = max(chain(enumerate(post.body.split("\n"), post.start), post.head[1:]), key=worth)
+    return best if worth(best)[1] else post.head[0]
 
 
 def matches(line: str, tokenize: Tokenizer, idf: Weights) -> dict[int, float]:
     """{position: idf} for each character of the line that belongs to a term of the query."""
     marked = {}
-    for word in regex(r"\S+" if tokenize is tok_space else TYPED).finditer(line):
-        spans: Iterable[tuple[int, int]] = [word.span()]
-        if tokenize is not tok_space and regex(CHAR).match(word[0]):
-            spans = ((i, j) for i in range(*word.span()) for j in (i + 1, i + 2) if j <= word.end())
-        for start, end in spans:
-            text = line[start:end]
-            tokens = [fold(text), f"*{text}*"] if end - start < len(word[0]) else tokenize(text)
-            if weight := max(idf.get(token, 0) for token in [*tokens, f"*{text}*"]):
+    for word in typed_words(line, tokenize):
+        start, end = word.span()
+        if is_run(word[0]) and tokenize is not tok_space:
+            cuts = ((i, i + size) for size in (1, 2) for i in range(start, end - size + 1))
+            spans = [(i, j, fold(line[i:j])) for i, j in cuts]
+        else:
+            spans = [(start, end, token) for token in tokenize(word[0])]
+        for start, end, token in spans:
+            if weight := idf.get(token) or idf.get(f"*{token}*"):
                 marked.update(dict.fromkeys(range(start, end), weight))
     return marked
 
@@ -862,18 +865,19 @@ def columns(text: str) -> int:
     return sum(2 if east_asian_width(char) in "WF" else 1 for char in text)
 
 
+def fitting(text: str, width: int) -> int:
+    """How many of the text's first characters fit in this many columns."""
+    return sum(used <= width for used in accumulate(map(columns, text[:width])))
+
+
 def excerpt(line: str, marked: dict[int, float], width: int, colour: bool = False) -> str:
     """As much of the line as fits the width, from a little before its rarest match."""
-    start = 0
-    if columns(line[: width + 1]) > width:
+    start, end = 0, len(line)
+    if fitting(line, width) < end:
+        width -= 2  # for the ellipses
         rarest = max(marked, key=marked.__getitem__, default=0)
-        tail = sum(used < width for used in accumulate(map(columns, line[: -width - 1 : -1])))
-        start = max(0, min(rarest - width // 6, len(line) - tail))
-    end = start + sum(
-        used <= width - bool(start)
-        for used in accumulate(map(columns, line[start : start + width]))
-    )
-    end -= end < len(line)  # room for the ellipsis
+        start = max(0, min(rarest - width // 6, end - fitting(line[::-1], width)))
+        end = start + fitting(line[start:], width)
     text = ""
     for is_match, positions in groupby(range(start, end), marked.__contains__):
         part = "".join(line[i] for i in positions)
@@ -883,9 +887,11 @@ def excerpt(line: str, marked: dict[int, float], width: int, colour: bool = Fals
 
 # ---- What every command shares -------------------------------------------------------------------
 
+STARTED = time.monotonic()
+
 
 class Parser(argparse.ArgumentParser):
-    """A command line whose help is the top of a script's docstring, and whose errors are one line."""
+    """A command line with one-line errors, whose help is the top of a script's docstring."""
 
     def __init__(self, doc: str | None) -> None:
         layout = partial(argparse.RawDescriptionHelpFormatter, width=100)
@@ -906,39 +912,33 @@ def command(main: Callable[[], int | None]) -> Callable[[], int]:
             status = main() or 0
             sys.stdout.flush()
             return status
-        except BrokenPipeError:
-            os.dup2(
-                os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-            )  # for Python's last flush
+        except BrokenPipeError:  # Python will flush once more on its way out: let that succeed
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 141
         except KeyboardInterrupt:
             return 130
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError) as error:
+            note(f"error: {cause(error)}; check the path")
         except (OSError, ValueError) as error:
-            remedy = (
-                "; check the path"
-                if isinstance(error, (FileNotFoundError, NotADirectoryError))
-                else ""
-            )
-            note(f"error: {cause(error)}{remedy}")
-            return 2
+            note(f"error: {cause(error)}")
+        return 2
 
     return run
 
 
 def progress(items: Collection[T], label: str) -> Iterator[T]:
-    """The items. Once they have taken a second, a terminal sees how far along they are."""
-    shown = due = time.monotonic() + 1 if sys.stderr.isatty() else inf
+    """The items. Once the program has run for a second, a terminal sees how far along they are."""
+    due = STARTED + 1 if sys.stderr.isatty() else inf
+    show = partial(print, "\r\x1b[K", sep="", end="", file=sys.stderr, flush=True)
     try:
         for done, item in enumerate(items):
             if time.monotonic() > due:
                 due = time.monotonic() + 0.1
-                print(
-                    f"\r\x1b[K{label} {done:,}/{len(items):,}", end="", file=sys.stderr, flush=True
-                )
+                show(f"{label} {done:,}/{len(items):,}")
             yield item
     finally:
-        if due != shown:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        if STARTED + 1 < due < inf:
+            show()
 
 
 def in_colour() -> bool:
@@ -988,16 +988,18 @@ def check_query(query: str, tokenize: Tokenizer = tok_bigram) -> None:
 
 CACHES_KEPT = 12
 TERMS_PER_ROW = 16
+FACTS, VOCABULARY = -2, -1  # row numbers
 
 
 class StaleCache(Exception):
     """The saved index is missing, damaged or out of date."""
 
 
-def cache_folder() -> str:
-    """Where this user's saved indexes live."""
+def cache_path(options: object) -> str:
+    """Where the index for these options is saved."""
     home = os.environ.get("XDG_CACHE_HOME", "")
-    return os.path.join(home if os.path.isabs(home) else os.path.expanduser("~/.cache"), "bm25lab")
+    home = home if os.path.isabs(home) else os.path.expanduser("~/.cache")
+    return os.path.join(home, "bm25lab", f"{zlib.crc32(ascii(options).encode()):08x}.db")
 
 
 def row_of(term: str, rows: int) -> int:
@@ -1005,38 +1007,37 @@ def row_of(term: str, rows: int) -> int:
     return zlib.crc32(term.encode("utf-8", "replace")) % rows
 
 
-def save_index(path: str, index: PlainIndex, facts: dict[str, Any]) -> None:
-    """Write the index beside `path` and rename it, so that no reader ever meets half a file."""
+def saved_rows(index: PlainIndex, facts: dict[str, Any]) -> Iterator[tuple[int, object]]:
+    """(number, value) for each row of a saved index."""
+    rows: list[list[str]] = [[] for _ in range(1 + len(index.postings) // TERMS_PER_ROW)]
+    for term in index.postings:
+        rows[row_of(term, len(rows))].append(term)
+    yield FACTS, {**facts, "rows": len(rows), "index": [index.ids, index.length, index.norm]}
+    yield VOCABULARY, list(index.postings)
+    for number, terms in enumerate(progress(rows, "Saving")):
+        counts = map(index.postings.__getitem__, terms)
+        yield number, dict(zip(terms, ([list(c), list(c.values())] for c in counts)))
+
+
+def save_rows(path: str, rows: Iterable[tuple[int, object]]) -> None:
+    """Write beside `path` and rename, so that no reader meets half a file. Drop the oldest."""
     import sqlite3
     import tempfile
 
-    terms: list[list[str]] = [[] for _ in range(1 + len(index.postings) // TERMS_PER_ROW)]
-    for term in index.postings:
-        terms[row_of(term, len(terms))].append(term)
-    facts = {**facts, "rows": len(terms), "index": [index.ids, index.length, index.norm]}
-    postings = (
-        {t: [list(index.postings[t]), list(index.postings[t].values())] for t in row}
-        for row in terms
-    )
     encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-    rows = enumerate(chain([facts, list(index.postings)], postings), SavedPostings.FACTS)
     with suppress(OSError, sqlite3.Error):  # the search has its answer, saved or not
-        folder = os.path.dirname(path)
-        os.makedirs(folder, mode=0o700, exist_ok=True)
-        for old in sorted(os.scandir(folder), key=lambda old: -old.stat().st_mtime)[
-            CACHES_KEPT - 1 :
-        ]:
+        os.makedirs(folder := os.path.dirname(path), mode=0o700, exist_ok=True)
+        caches = sorted(os.scandir(folder), key=os.path.getmtime, reverse=True)
+        for old in caches[CACHES_KEPT - 1 :]:
             os.remove(old)
         handle, draft = tempfile.mkstemp(dir=folder)  # only its owner can read it
         os.close(handle)
         try:
             with closing(sqlite3.connect(draft)) as db, db:
-                db.executescript(
-                    "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
-                    "CREATE TABLE rows (number INTEGER PRIMARY KEY, data BLOB)"
-                )
-                packed = ((row[0], zlib.compress(encode(row).encode(), 0)) for row in rows)
-                db.executemany("INSERT INTO rows VALUES (?, ?)", packed)
+                db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+                db.execute("CREATE TABLE t (n INTEGER PRIMARY KEY, data BLOB)")
+                blobs = ((row[0], zlib.compress(encode(row).encode(), 0)) for row in rows)
+                db.executemany("INSERT INTO t VALUES (?, ?)", blobs)
             os.replace(draft, path)
         finally:
             os.remove(draft)  # already gone, if all went well
@@ -1045,43 +1046,35 @@ def save_index(path: str, index: PlainIndex, facts: dict[str, Any]) -> None:
 class SavedPostings(Mapping[str, Counts]):
     """The postings of a saved index, read as they are asked for. Raises StaleCache on damage."""
 
-    FACTS, VOCABULARY = -2, -1
-
     def __init__(self, path: str) -> None:
-        import sqlite3
-
-        self.errors = (sqlite3.Error, zlib.error, OSError, TypeError, ValueError, MemoryError)
-        self.read: dict[int, Any] = {}
-        try:
-            os.utime(path)  # it exists, and is now the most recently used
-            self.db = sqlite3.connect(path)
-        except self.errors as error:
-            raise StaleCache from error
-        self.facts = self.row(self.FACTS)
+        self.path = path
+        self.rows: dict[int, Any] = {}
+        self.counts: dict[str, Counts] = {}
 
     def row(self, number: int) -> Any:
-        if number not in self.read:
-            try:
-                (data,) = self.db.execute(
-                    "SELECT data FROM rows WHERE number = ?", [number]
-                ).fetchone()
-                self.read.update([json.loads(zlib.decompress(data))])
-                return self.read[number]
-            except (*self.errors, KeyError) as error:
-                raise StaleCache from error
-        return self.read[number]
+        import sqlite3
+
+        try:
+            if not self.rows:
+                os.utime(self.path)  # it exists, and is now the most recently used
+                self.db = sqlite3.connect(self.path)
+            if number not in self.rows:
+                [[data]] = self.db.execute("SELECT data FROM t WHERE n = ?", [number])
+                self.rows.update([json.loads(zlib.decompress(data))])
+            return self.rows[number]
+        except Exception as error:  # damage can take any form, and the cure is the same
+            raise StaleCache from error
 
     def __getitem__(self, term: str) -> Counts:
-        row = self.row(row_of(term, self.facts["rows"]))
-        if isinstance(row[term], list):
-            row[term] = dict(zip(*row[term]))
-        return row[term]
+        if term not in self.counts:
+            self.counts[term] = dict(zip(*self.row(row_of(term, self.row(FACTS)["rows"]))[term]))
+        return self.counts[term]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.row(self.VOCABULARY))
+        yield from self.row(VOCABULARY)
 
     def __len__(self) -> int:
-        return len(self.row(self.VOCABULARY))
+        return len(self.row(VOCABULARY))
 
 
 class Folder:
@@ -1090,9 +1083,7 @@ class Folder:
     def __init__(self, path: str, exclude: list[str], tokenizer: str, passages: bool) -> None:
         self.path, self.tokenize, self.passages = path, TOKENIZERS[tokenizer], passages
         self.options = [os.path.realpath(path), sorted(exclude), tokenizer, passages]
-        self.cache = os.path.join(
-            cache_folder(), f"{zlib.crc32(ascii(self.options).encode()):08x}.db"
-        )
+        self.cache = cache_path(self.options)
         self.found = find_files(path, exclude)
         self.files: dict[str, str] = {}  # post id -> relative path
         self.cut_file = lru_cache(maxsize=8)(self._cut_file)
@@ -1125,6 +1116,9 @@ class Folder:
             raise ValueError(f"{name} changed during the search; try again")
         return documents[name]
 
+    def text(self, name: str) -> str:
+        return self.document(name).text
+
     def build(self, save: bool) -> PlainIndex:
         """Read and index the posts. For a single query, Index's packing would not pay."""
         fingerprint, changed = self.fingerprint() if save else ([], 0)
@@ -1145,19 +1139,18 @@ class Folder:
             raise no_posts(self.path)
         index = PlainIndex({})
         index.assemble(ids, self.tokenize, postings, length, vector_lengths(postings, len(ids)))
-        if save:
+        if save and os.path.isabs(self.cache):  # it is not for a user who has no home
             skipped = [item for item in files.items() if item[0] not in self.files]
             facts = {"fingerprint": fingerprint, "files": self.files, "skipped": skipped}
-            save_index(self.cache, index, facts)
+            save_rows(self.cache, saved_rows(index, facts))
         return index
 
     def load(self) -> PlainIndex:
         """The saved index. Files that it had to skip are tried, and named, again."""
         postings = SavedPostings(self.cache)
-        facts = postings.facts
-        if facts["fingerprint"] != self.fingerprint()[0] or any(
-            read_posts(self.path, facts["skipped"])
-        ):
+        facts = postings.row(FACTS)
+        retried = read_posts(self.path, facts["skipped"])
+        if facts["fingerprint"] != self.fingerprint()[0] or any(retried):
             raise StaleCache
         self.files, (ids, length, norm) = facts["files"], facts["index"]
         index = PlainIndex({})
@@ -1188,7 +1181,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--json", action="store_true", help="print the hits as JSON")
     add("--no-cache", action="store_true", help="neither read nor write the saved index")
     args = parser.parse_args()
-    args.query = " ".join(args.query)
+    args.query = " ".join(args.query).encode(errors="surrogateescape").decode(errors="replace")
+    args.phrases = regex(PHRASE).findall(args.query)
+    args.words = regex(PHRASE).sub(r" \1 ", args.query)
     PlainIndex({}).bm25("", args.k, args.k1, args.b)  # refuse bad knobs before any slow work
     check_query(args.query, TOKENIZERS[args.tokenizer])
     return args
@@ -1196,49 +1191,48 @@ def parse_arguments() -> argparse.Namespace:
 
 def find_hits(folder: Folder, index: PlainIndex, args: argparse.Namespace) -> dict[str, list[Hit]]:
     """The hits of each method, with all that is shown of them."""
-    methods: dict[str, TfIdf | BM25] = {
+    methods: dict[str, Method] = {
         "tfidf": TfIdf(index.norm),
         "bm25": BM25(index.length, index.avgdl, args.k1, args.b),
     }
-    terms, phrases = index.terms(args.query), quoted(args.query)
+    terms = index.terms(args.words)
     idf = {term: methods["bm25"].idf(index.df(term)) for term in terms}
-    holders = with_phrases(index, phrases, lambda name: folder.document(name).text)
+    possible = may_hold(index, args.phrases) if args.phrases else set()
+
+    @cache
+    def has_phrases(name: str) -> bool:
+        return all(name in possible and holds(folder.text(name), p) for p in args.phrases)
 
     @cache
     def describe(name: str) -> Hit:
         post = folder.document(name)
-        number, line = best_line(post, index, idf, phrases)
+        number, line = best_line(post, index, idf, args.phrases)
         line = " ".join(printable(normalize("NFC", line)).split())
-        marked = matches(line, index.tokenize, idf)
         hit = {"id": name, "title": post.title, "score": 0.0, "path": post.path, "line": number}
-        hit["snippet"] = partial(excerpt, line, marked)
+        hit["snippet"] = partial(excerpt, line, matches(line, index.tokenize, idf))  # given a width
         return {**hit, "heading": post.heading, "text": post.text} if args.passages else hit
 
     results: dict[str, list[Hit]] = {}
     for key in [args.method] if args.method else methods:
-        ranking = index.top(methods[key], terms, index.N if phrases else args.k)
-        best = islice((hit for hit in ranking if holders(hit[0])), min(args.k, index.N))
+        ranking = index.top(methods[key], terms, index.N if args.phrases else args.k)
+        best = islice((hit for hit in ranking if has_phrases(hit[0])), min(args.k, index.N))
         results[key] = [{**describe(name), "score": score} for name, score in best]
         for hit in results[key] if args.explain else []:
-            hit["terms"] = explain(index, methods[key], args.query, hit["id"])
+            hit["terms"] = explain(index, methods[key], args.words, hit["id"])
     return results
 
 
-def advice(
-    folder: Folder, index: PlainIndex, query: str, results: dict[str, list[Hit]]
+def advise(
+    folder: Folder, index: PlainIndex, args: argparse.Namespace, results: dict[str, list[Hit]]
 ) -> list[str]:
     """Notes on words that no post holds, and on an empty result whose cause is not plain."""
-    notes, unknown, terms = [], unknown_words(index, query), index.terms(query)
-    for word in unknown[:HINTS]:
-        nearest = nearest_word(index, word, lambda name: folder.document(name).text)
-        notes.append(
-            f"no post holds {word!r}" + (f"; did you mean {nearest!r}?" if nearest else "")
-        )
-    if unknown[HINTS:]:
-        notes.append("no post holds " + ", ".join(map(repr, unknown[HINTS:])))
+    notes, terms = [], index.terms(args.words)
+    for number, word in enumerate(unknown_words(index, args.words)):
+        nearest = nearest_word(index, word, folder.text) if number < HINTS else ""
+        notes.append(f"no post holds {word!r}" + f"; did you mean {nearest!r}?" * bool(nearest))
     if results.get("tfidf") == [] and terms and all(index.df(term) == index.N for term in terms):
         notes.append("TF-IDF finds nothing: every post holds these words, so their idf is 0")
-    elif not any(results.values()) and terms and quoted(query):
+    elif args.phrases and terms and not any(results.values()):
         notes.append("no post holds the quoted words in that order; try without the quotes")
     return notes
 
@@ -1267,7 +1261,7 @@ def main() -> int:
 
     def answer(index: PlainIndex) -> tuple[dict[str, list[Hit]], list[str]]:
         results = find_hits(folder, index, args)
-        return results, advice(folder, index, args.query, results)
+        return results, advise(folder, index, args, results)
 
     try:
         results, notes = answer(folder.build(save=False) if args.no_cache else folder.load())

@@ -93,7 +93,7 @@ def print_grid(report: evaluate.Report, colour: bool) -> None:
 def print_advice(report: evaluate.Report) -> None:
     best, held_out = report["best"], report["cross_validated"]
     print(
-        f"  best k1={best['k1']} b={best['b']}: {best['mrr@10']:.3f}, on the queries that chose it; "
+        f"  best k1={best['k1']} b={best['b']}: {best['mrr@10']:.3f} on the queries that chose it; "
         f"default: {report['default']['mrr@10']:.3f}\n"
         f"  tuned by {FOLDS}-fold cross-validation, on unseen queries: {held_out['mrr@10']:.3f}\n"
         f"  against the default: {evaluate.in_words(held_out['gain'], held_out['p'])}\n"

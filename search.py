@@ -851,11 +851,11 @@ def matches(line: str, tokenize: Tokenizer, idf: Weights) -> dict[int, float]:
         start, end = word.span()
         if is_run(word[0]) and tokenize is not tok_space:
             cuts = ((i, i + size) for size in (1, 2) for i in range(start, end - size + 1))
-            spans = [(i, j, fold(line[i:j])) for i, j in cuts]
+            spans = [(i, j, [fold(line[i:j])]) for i, j in cuts]
         else:
-            spans = [(start, end, token) for token in tokenize(word[0])]
-        for start, end, token in spans:
-            if weight := idf.get(token) or idf.get(f"*{token}*"):
+            spans = [(start, end, tokenize(word[0]))]
+        for start, end, tokens in spans:
+            if weight := max((idf.get(t) or idf.get(f"*{t}*", 0) for t in tokens), default=0):
                 marked.update(dict.fromkeys(range(start, end), weight))
     return marked
 

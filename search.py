@@ -17,13 +17,13 @@ import sys
 import time
 import zlib
 from array import array
-from collections import Counter, OrderedDict, defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import cache, lru_cache, partial
 from itertools import accumulate, chain, compress, groupby, islice
 from math import ceil, fsum, hypot, inf, log, sqrt
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from stat import S_ISREG
 from unicodedata import category, east_asian_width, normalize
 from unicodedata import name as char_name
@@ -56,7 +56,8 @@ PAIRED = KANA + HAN + HANGUL + THAI_LAO_BURMESE_KHMER
 # In folded text a token is a word, a pair, or a paired character that stands alone. To let pairs
 # overlap, TOKEN only looks ahead at one, and steps over just one character while the run goes on.
 WORD, CHAR = rf"[^\s{PAIRED}]+", f"[{PAIRED}]"
-TOKEN = rf"(?=({WORD}|\S{CHAR}?))(?:\1(?!{CHAR})|{WORD}|.)\s*"
+PAIR = CHAR + CHAR
+TOKEN = rf"(?=({PAIR}|{WORD}|\S))(?:\1(?!{CHAR})\s*|{WORD}|.)"
 
 
 @cache
@@ -351,15 +352,16 @@ class TfIdf:
         return weights, hypot(*weights.values()) or 1.0
 
 
-def vector_lengths(postings: Mapping[str, Counts], n: int) -> list[float]:
-    """The length of each of the n documents' TF-IDF vectors, or 1.0 where that is 0."""
-    idf = TfIdf([1.0] * n).idf
-    tf_squared = {tf: log_tf(tf) ** 2 for tf in set(chain(*map(dict.values, postings.values())))}
+def vector_lengths(postings: Mapping[str, Counts], length: list[int]) -> list[float]:
+    """The length of each document's TF-IDF vector, or 1.0 where that is 0."""
+    n, idf = len(length), TfIdf([1.0] * len(length)).idf
+    idf_squared = [0.0] + [idf(df) ** 2 for df in range(1, n + 1)]  # tables beat a million logs
+    tf_squared = [0.0] + [log_tf(tf) ** 2 for tf in range(1, max(length, default=0) + 1)]
     squares = [0.0] * n
     for counts in postings.values():
-        idf_squared = idf(len(counts)) ** 2
+        factor = idf_squared[len(counts)]
         for doc, tf in counts.items():
-            squares[doc] += tf_squared[tf] * idf_squared
+            squares[doc] += tf_squared[tf] * factor
     return [sqrt(square) or 1.0 for square in squares]
 
 
@@ -385,7 +387,7 @@ class BM25:
 
     def tf_weight(self, tf: int, doc: int) -> float:
         """Saturation: 1 for one mention in a document of average length, and never above k1 + 1."""
-        return tf * (self.k1 + 1.0) / (tf + self.k1 * self.penalty[doc])
+        return (self.k1 + 1.0) * tf / (self.k1 * self.penalty[doc] + tf)
 
     def query_vector(self, terms: list[str], df: Callable[[str], int]) -> tuple[Weights, float]:
         """Each distinct term counts once, and there is no length to divide by."""
@@ -412,7 +414,7 @@ class PlainIndex:
 
     def __init__(self, docs: Mapping[str, str], tokenize: Tokenizer = tok_bigram) -> None:
         postings, length = invert(docs.values(), tokenize)
-        self.assemble(list(docs), tokenize, postings, length, vector_lengths(postings, len(length)))
+        self.assemble(list(docs), tokenize, postings, length, vector_lengths(postings, length))
 
     def assemble(
         self,
@@ -445,12 +447,12 @@ class PlainIndex:
         A word like 型 or 폼 is too short for a pair. If the query has no pair to go by, such a
         word becomes the term *型*, which also matches inside longer runs.
         """
-        tokens, postings = self.tokenize(query), self.postings
-        if not query.isascii() and 1 in map(len, tokens) and self.tokenize is tok_bigram:
-            if not regex(f"{CHAR}{{2}}").search(" ".join(tokens)):
-                tokens = regex(f"[{HAN}{HANGUL}]").sub(r"*\g<0>*", " ".join(tokens)).split()
-                return list(filter(self.df, tokens))
-        return [token for token in tokens if token in postings]
+        tokens = self.tokenize(query)
+        if query.isascii() or regex(PAIR).search(query) or self.tokenize is not tok_bigram:
+            return list(filter(self.postings.__contains__, tokens))
+        if not regex(PAIR).search(text := " ".join(tokens)):  # NFKC may have made one
+            tokens = regex(f"[{HAN}{HANGUL}]").sub(r"*\g<0>*", text).split()
+        return list(filter(self.df, tokens))
 
     def counts(self, term: str) -> Counts:
         """{document number: count} for any term of a query."""
@@ -492,10 +494,9 @@ class PlainIndex:
 # For few documents the lanes have 64 bits and hold the scores themselves. For many, 16 bits are
 # quicker to add; they only pick out the contenders, which the formula then scores.
 
-WIDE_UP_TO = 512  # documents
-RARE = 80  # among many documents, a term in under 1/RARE of them gets no lanes of its own
-LEVELS = 24  # a sum is scaled until its lanes' top bytes reach about this value
-ORDER = sys.byteorder
+WIDE_UP_TO = 128  # documents
+RARE = 64  # among many documents, a term in under 1/RARE of them gets no lanes of its own
+LEVELS = 32  # a small sum is scaled up until its lanes' top bytes can reach this value
 
 
 class Packed:
@@ -503,33 +504,53 @@ class Packed:
 
     __slots__ = ("counts", "factor", "lanes", "most", "rare", "size")
 
-    def __init__(self, method: Method, counts: Counts, weight: float, wide: bool) -> None:
+    def __init__(self, method: Method, counts: Counts, weight: float) -> None:
+        wide = method.N <= WIDE_UP_TO
         self.counts, self.factor = counts, weight * method.idf(len(counts))
-        per_point = 2**40 if wide else 2**11 if isinstance(method, TfIdf) else 2**8
-        scale, tf_weight = self.factor * per_point, method.tf_weight
+        units_in_1 = 2**40 if wide else 2**11 if isinstance(method, TfIdf) else 2**8
+        scale, tf_weight = self.factor * units_in_1, method.tf_weight
         units = [ceil(scale * tf_weight(tf, doc)) for doc, tf in counts.items()]
-        self.most, self.lanes, self.rare = max(units), 0, array("Q")
+        self.most, self.lanes, self.rare = max(units), 0, array("H")
         if self.most >> (64 if wide else 16):
             self.lanes = 1  # too much for a lane: `most` sends any such query the plain way
         elif wide or len(counts) * RARE >= method.N:
             lanes = memoryview(array("Q" if wide else "H", [0]) * method.N)
             for doc, unit in zip(counts, units):
                 lanes[doc] = unit
-            self.lanes = int.from_bytes(lanes, ORDER)
+            self.lanes = int.from_bytes(lanes, sys.byteorder)
         else:
-            self.rare = array("H", units)
+            self.rare.fromlist(units)
         self.size = 400 + self.lanes.__sizeof__() + 2 * len(self.rare)  # bytes, roughly
 
 
-def contenders(raw: bytearray, lanes: memoryview, most: int, slack: int, k: int) -> list[int]:
-    """Documents, highest lane first and none at 0: at least the k best and all within `slack`.
+@cache
+def float_lanes(n: int) -> int:
+    """The float 4096.0 in n lanes. Its low 52 bits are 0 and count in units of 2**-40, so adding
+    a score's units gives the float 4096.0 + score. Nothing sorts as fast as floats."""
+    return int.from_bytes(array("d", [4096.0] * n), sys.byteorder)
+
+
+def top_wide(parts: list[Packed], ids: list[str], query_length: float, k: int) -> Hits:
+    """The k best, read straight from 64-bit lanes. Nothing, if they would overflow."""
+    total, most = float_lanes(len(ids)), 0
+    for part in parts:
+        total += part.lanes
+        most += part.most
+    if most >> 52:
+        return []
+    sums = array("d", total.to_bytes(8 * len(ids), sys.byteorder)).tolist()
+    best = sorted(range(len(ids)), key=sums.__getitem__, reverse=True)[:k]
+    return [(ids[doc], (sums[doc] - 4096.0) / query_length) for doc in best if sums[doc] > 4096.0]
+
+
+def contenders(raw: bytearray, most: int, slack: int, k: int) -> list[int]:
+    """The documents in the k highest 16-bit lanes or within `slack` of them, but none at 0.
 
     Rather than sort every lane, seek their top bytes with `find`, from that of `most` downwards.
     """
-    width = lanes.itemsize
-    top_bytes, shift = raw[width - 1 if ORDER == "little" else 0 :: width], 8 * width - 8
+    lanes, top_bytes = memoryview(raw).cast("H"), raw[sys.byteorder == "little" :: 2]
     docs: list[int] = []
-    for level in range(most >> shift, 0, -1):
+    for level in range(most >> 8, 0, -1):
         if level in top_bytes:
             doc = top_bytes.find(level)
             while doc >= 0:
@@ -537,44 +558,33 @@ def contenders(raw: bytearray, lanes: memoryview, most: int, slack: int, k: int)
                 doc = top_bytes.find(level, doc + 1)
             if len(docs) >= k:
                 docs.sort(key=lanes.__getitem__, reverse=True)
-                if lanes[docs[k - 1]] - slack >= level << shift:
-                    return docs
-    return sorted(compress(range(len(lanes)), lanes), key=lanes.__getitem__, reverse=True)
-
-
-def top_wide(parts: list[Packed], ids: list[str], query_length: float, k: int) -> Hits:
-    """The k best, read straight from 64-bit lanes. Nothing, if they would overflow."""
-    total = most = 0
-    for part in parts:
-        total += part.lanes
-        most += part.most
-    if not 0 < most < LEVELS << 56:
-        return []
-    zoom = (LEVELS << 56) // most
-    raw = bytearray((total * zoom).to_bytes(8 * len(ids), ORDER))
-    lanes, unit = memoryview(raw).cast("Q"), 2.0**-40 / zoom / query_length
-    return [(ids[doc], lanes[doc] * unit) for doc in contenders(raw, lanes, most * zoom, 0, k)[:k]]
+                if lanes[docs[k - 1]] - slack >= level << 8:
+                    break
+    else:
+        docs = sorted(compress(range(len(lanes)), lanes), key=lanes.__getitem__, reverse=True)
+    least = lanes[docs[:k][-1]] - slack
+    return sorted([doc for doc in docs if lanes[doc] >= least])
 
 
 def shortlist(parts: list[Packed], n: int, k: int) -> list[int]:
     """The documents that may be among the k best, by 16-bit lanes. None, if those are no use."""
-    common = [part.lanes for part in parts if part.lanes]
-    # A term in fewer than k documents says nothing of the kth score, so it sets no scale.
-    most = sum([part.most for part in parts if part.lanes or len(part.rare) >= k])
-    if not common or not 0 < most < 2**16:
+    total = most = 0
+    for part in parts:
+        if part.lanes:
+            total = total + part.lanes if total else part.lanes
+        if part.lanes or len(part.rare) >= k:  # a rarer term says nothing of the kth score
+            most += part.most
+    if not total or most >> 16:
         return []
-    total, zoom = sum(common[1:], common[0]), (LEVELS << 8) // most or 1
-    raw = bytearray((total * zoom if zoom > 1 else total).to_bytes(2 * n, ORDER))
+    zoom = (LEVELS << 8) // most or 1
+    raw = bytearray((total * zoom if zoom > 1 else total).to_bytes(2 * n, sys.byteorder))
     lanes, most = memoryview(raw).cast("H"), most * zoom
     for part in parts:
         if part.rare:
             for doc, units in zip(part.counts, part.rare):
                 units = lanes[doc] + units * zoom
                 lanes[doc] = units if units < most else most
-    slack = len(parts) * zoom  # each term was rounded up by less than a unit
-    docs = contenders(raw, lanes, most, slack, k)
-    least = lanes[docs[:k][-1]] - slack
-    return sorted([doc for doc in docs if lanes[doc] >= least])
+    return contenders(raw, most, len(parts) * zoom, k)  # each term is off by less than a unit
 
 
 class Index(PlainIndex):
@@ -582,37 +592,42 @@ class Index(PlainIndex):
 
     def __init__(self, docs: Mapping[str, str], tokenize: Tokenizer = tok_bigram) -> None:
         super().__init__(docs, tokenize)
-        # (method's name, term, weight in the query) -> Packed, in 3/10 of what the postings take
-        self._packed: OrderedDict[tuple[str, str, float], Packed] = OrderedDict()
+        # method's name -> {(term, weight in the query): Packed}, in 3/10 of what the postings take
+        self._packed: dict[str, dict[tuple[str, float], Packed]] = defaultdict(dict)
         self._room = max(2**20, sum(map(dict.__sizeof__, self.postings.values())) * 3 // 10)
 
     def _pack(self, method: Method, term: str, weight: float) -> Packed:
-        """Pack a term and remember it. To make room, forget other methods' terms, or our newest."""
-        packed = Packed(method, self.counts(term), weight, self.N <= WIDE_UP_TO)
-        self._packed[method.name, term, weight] = packed
-        self._room -= packed.size
-        while self._room < 0 and self._packed:
-            oldest_is_ours = next(iter(self._packed))[0] == method.name  # common terms come early
-            self._room += self._packed.popitem(last=oldest_is_ours)[1].size
+        """Pack a term, and remember it if forgetting other methods' terms makes room for it.
+
+        A method keeps the terms that it met first: the common and costly ones are among them.
+        """
+        packed = Packed(method, self.counts(term), weight)
+        while self._room < packed.size and (others := self._packed.keys() - {method.name}):
+            self._room += sum(old.size for old in self._packed.pop(min(others), {}).values())
+        if self._room >= packed.size:
+            self._room -= packed.size
+            self._packed[method.name][term, weight] = packed
         return packed
 
     def top(self, method: Method, terms: list[str], k: int) -> Hits:
         """Equal to PlainIndex.top, which takes over whenever the lanes give no answer."""
-        if type(k) is not int or k < 1:
+        if type(k) is not int or k < 1 or not terms:
             return super().top(method, terms, k)
         weights, query_length = method.query_vector(terms, self.df)
-        known, name, parts = self._packed.get, method.name, []
-        for term, weight in weights.items():
-            parts.append(known((name, term, weight)) or self._pack(method, term, weight))
+        known = self._packed[method.name]
+        try:
+            parts = list(map(known.__getitem__, weights.items()))
+        except KeyError:
+            parts = [known.get(key) or self._pack(method, *key) for key in weights.items()]
         if self.N <= WIDE_UP_TO:
             return top_wide(parts, self.ids, query_length, k) or super().top(method, terms, k)
-        factors = sorted([(part.factor, part.counts.get) for part in parts], key=itemgetter(0))
+        parts.sort(key=attrgetter("factor"))  # a fixed order, so that equal sums tie exactly
         tf_weight, hits = method.tf_weight, []
         for doc in shortlist(parts, self.N, k):
             score = 0.0
-            for factor, count_in in factors:
-                if tf := count_in(doc):
-                    score += factor * tf_weight(tf, doc)
+            for part in parts:
+                if doc in part.counts:
+                    score += part.factor * tf_weight(part.counts[doc], doc)
             hits.append((self.ids[doc], score / query_length))
         return sorted(hits, key=itemgetter(1), reverse=True)[:k] or super().top(method, terms, k)
 
@@ -1138,7 +1153,7 @@ class Folder:
         if not ids:
             raise no_posts(self.path)
         index = PlainIndex({})
-        index.assemble(ids, self.tokenize, postings, length, vector_lengths(postings, len(ids)))
+        index.assemble(ids, self.tokenize, postings, length, vector_lengths(postings, length))
         if save and os.path.isabs(self.cache):  # it is not for a user who has no home
             skipped = [item for item in files.items() if item[0] not in self.files]
             facts = {"fingerprint": fingerprint, "files": self.files, "skipped": skipped}

@@ -16,7 +16,7 @@ import sweep
 from tests.reference import Textbook
 
 Table = list[list[str]]
-PASSES = 7
+TURNS, PASSES = 5, 3  # each engine's turn is a few passes over the queries
 
 
 def timed(work: Callable[..., object], *arguments: object) -> float:
@@ -56,9 +56,9 @@ def time_queries(docs: Docs, asked: list[queries.Query]) -> Table:
     engines = {name: ENGINES[name](docs) for name in installed()}
     gc.collect()
     times: dict[str, list[float]] = {name: [] for name in engines}
-    for _ in range(PASSES):
+    for _ in range(TURNS if len(texts) > 100 else 10 * TURNS):
         for name, ask in engines.items():
-            times[name] += [1e6 * timed(ask, text) for text in texts]
+            times[name] += [1e6 * timed(ask, text) for text in texts * PASSES]
     check_agreement(engines, texts, search.Index(docs))
     table = [["µs a query", "first: median", "p95", "ratio", "repeated: median", "p95", "ratio"]]
     for name in engines:

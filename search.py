@@ -13,6 +13,7 @@ import argparse
 import json
 import os
 import re
+import sqlite3
 import sys
 import time
 import zlib
@@ -1036,7 +1037,6 @@ def saved_rows(index: PlainIndex, facts: dict[str, Any]) -> Iterator[tuple[int, 
 
 def save_rows(path: str, rows: Iterable[tuple[int, object]]) -> None:
     """Write beside `path` and rename, so that no reader meets half a file. Drop the oldest."""
-    import sqlite3
     import tempfile
 
     encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -1061,18 +1061,13 @@ def save_rows(path: str, rows: Iterable[tuple[int, object]]) -> None:
 class SavedPostings(Mapping[str, Counts]):
     """The postings of a saved index, read as they are asked for. Raises StaleCache on damage."""
 
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
         self.rows: dict[int, Any] = {}
         self.counts: dict[str, Counts] = {}
 
     def row(self, number: int) -> Any:
-        import sqlite3
-
         try:
-            if not self.rows:
-                os.utime(self.path)  # it exists, and is now the most recently used
-                self.db = sqlite3.connect(self.path)
             if number not in self.rows:
                 [[data]] = self.db.execute("SELECT data FROM t WHERE n = ?", [number])
                 self.rows.update([json.loads(zlib.decompress(data))])
@@ -1160,9 +1155,8 @@ class Folder:
             save_rows(self.cache, saved_rows(index, facts))
         return index
 
-    def load(self) -> PlainIndex:
+    def load(self, postings: SavedPostings) -> PlainIndex:
         """The saved index. Files that it had to skip are tried, and named, again."""
-        postings = SavedPostings(self.cache)
         facts = postings.row(FACTS)
         retried = read_posts(self.path, facts["skipped"])
         if facts["fingerprint"] != self.fingerprint()[0] or any(retried):
@@ -1171,6 +1165,15 @@ class Folder:
         index = PlainIndex({})
         index.assemble(ids, self.tokenize, postings, length, norm)
         return index
+
+    def consult(self, question: Callable[[PlainIndex], T], use_cache: bool) -> T:
+        """Ask the saved index. If it fails, even halfway through, ask a new one."""
+        if use_cache:
+            with suppress(StaleCache, OSError, sqlite3.Error):
+                os.utime(self.cache)  # it exists, and is now the most recently used
+                with closing(sqlite3.connect(self.cache)) as db:
+                    return question(self.load(SavedPostings(db)))
+        return question(self.build(save=use_cache))
 
 
 # ---- The command ---------------------------------------------------------------------------------
@@ -1195,8 +1198,11 @@ def parse_arguments() -> argparse.Namespace:
     add("--brief", action="store_true", help="print scores and titles only, as the lecture does")
     add("--json", action="store_true", help="print the hits as JSON")
     add("--no-cache", action="store_true", help="neither read nor write the saved index")
-    args = parser.parse_args()
-    args.query = " ".join(args.query).encode(errors="surrogateescape").decode(errors="replace")
+    args, more_words = parser.parse_known_args()  # words may follow an option
+    if any(word.startswith("-") for word in more_words):
+        parser.error(f"unrecognized arguments: {' '.join(more_words)}")
+    query = " ".join(args.query + more_words)
+    args.query = query.encode(errors="surrogateescape").decode(errors="replace")  # in any locale
     args.phrases = regex(PHRASE).findall(args.query)
     args.words = regex(PHRASE).sub(r" \1 ", args.query)
     PlainIndex({}).bm25("", args.k, args.k1, args.b)  # refuse bad knobs before any slow work
@@ -1245,9 +1251,10 @@ def advise(
     for number, word in enumerate(unknown_words(index, args.words)):
         nearest = nearest_word(index, word, folder.text) if number < HINTS else ""
         notes.append(f"no post holds {word!r}" + f"; did you mean {nearest!r}?" * bool(nearest))
-    if results.get("tfidf") == [] and terms and all(index.df(term) == index.N for term in terms):
+    if "tfidf" in results and terms and all(index.df(term) == index.N for term in terms):
         notes.append("TF-IDF finds nothing: every post holds these words, so their idf is 0")
-    elif args.phrases and terms and not any(results.values()):
+        results = {key: hits for key, hits in results.items() if key != "tfidf"}
+    if args.phrases and terms and results and not any(results.values()):
         notes.append("no post holds the quoted words in that order; try without the quotes")
     return notes
 
@@ -1278,10 +1285,7 @@ def main() -> int:
         results = find_hits(folder, index, args)
         return results, advise(folder, index, args, results)
 
-    try:
-        results, notes = answer(folder.build(save=False) if args.no_cache else folder.load())
-    except StaleCache:
-        results, notes = answer(folder.build(save=True))
+    results, notes = folder.consult(answer, use_cache=not args.no_cache)
     for message in notes:
         note(message)
     if args.json:

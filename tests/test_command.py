@@ -1,0 +1,150 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from unittest import mock
+
+import evaluate
+import knobs
+import queries
+import search
+import sweep
+import tokdemo
+from tests.support import ROOT, FolderTest, Terminal, call, spawn
+
+POSTS = {
+    "a.md": "---\ntitle: Otters\ndescription: Their burrows\nauthor: river\n---\nA river.\n\n"
+    "An otter swims in the river.\n",
+    "sub/b.md": "# Beavers\n\nA beaver dams the river.\n",
+}
+MODULES = search, knobs, tokdemo, queries, evaluate, sweep
+
+
+class Output(FolderTest):
+    def setUp(self):
+        super().setUp()
+        self.write(POSTS)
+
+    def on_terminal(self, *args, width=400):
+        with mock.patch("os.get_terminal_size", return_value=os.terminal_size((width, 24))):
+            return self.search(*args, stream=Terminal)
+
+    def test_the_lectures_lines_with_ours_among_them(self):
+        brief = self.search("otter", "swims", "--brief")
+        self.assertRegex(
+            brief.out, r"\ATF-IDF\n    0\.\d{3}  Otters\nBM25\n    1\.\d{3}  Otters\n\Z"
+        )
+        lines = self.search("otter", "swims").out.splitlines()
+        ours = f"           {self.posts / 'a.md'}:8  An otter swims in the river."
+        self.assertEqual([line for line in lines if line != ours], brief.out.splitlines())
+        self.assertEqual(lines.count(ours), 2)
+
+    def test_json(self):
+        answer = json.loads(self.search("beaver", "--json").out)
+        self.assertEqual(list(answer), ["query", "tfidf", "bm25"])
+        [(_, score)] = search.Index(search.load_texts(self.posts)).bm25("beaver")
+        self.assertAlmostEqual(answer["bm25"][0].pop("score"), score)
+        path, snippet = str(self.posts / "sub/b.md"), "A beaver dams the river."
+        expected = {"id": "sub/b", "title": "Beavers", "path": path, "line": 3, "snippet": snippet}
+        self.assertEqual(answer["bm25"], [expected])
+
+    def test_the_line_is_the_one_that_matches(self):
+        for query, line in {"otters": 2, "burrows": 3, "river": 6, "river swims": 8}.items():
+            self.assertEqual([h["line"] for h in self.hits(query) if h["id"] == "a"], [line])
+
+    def test_options(self):
+        self.assertEqual(self.search("river", "--method", "bm25", "-k", 1).out.count("\n"), 3)
+        self.assertEqual(self.ids("river", "--exclude", "sub"), ["a"])
+        self.assertEqual(self.ids("swims", "--tokenizer", "space"), ["a"])
+        self.assertEqual(self.ids("swimming", "--tokenizer", "stem"), ["a"])
+        self.assertEqual(len({hit["score"] for hit in self.hits("river", "--k1", 0)}), 1)
+        self.assertNotEqual(self.hits("river", "--b", 0), self.hits("river"))
+        self.assertEqual(self.hits("otter", "--b", 1, "dams"), self.hits("otter dams", "--b", 1))
+        self.assertEqual(self.ids("--", "--otter"), ["a"])
+
+    def test_exit_status_is_greps(self):
+        self.assertEqual([self.search(word).status for word in ("otter", "zebra")], [0, 1])
+
+    def test_tfidf_says_why_it_finds_nothing(self):
+        self.assertIn("every post holds", self.search("river").err)
+        self.assertEqual(self.search("river otter").err, "")
+
+    def test_errors(self):
+        self.assertError(self.search("?!"), "nothing to search for")
+        self.assertError(self.search("otter", "-k", 0), "k must")
+        self.assertError(self.search("otter", "--k1=-1"), "k1 must")
+        self.assertError(self.search("otter", "--b", "nan"), "b must")
+        self.assertError(self.search("otter", "--k", 5), "--help")
+        self.assertError(self.search("otter", "--exclude", "*"), "no posts")
+        self.assertError(call(search, self.posts / "a.md", "otter"), "a.md", "check the path")
+
+    def test_colour_only_on_a_terminal_that_wants_it(self):
+        self.write({"c.md": "秘密鍵を保存する Résumé"})
+        self.assertIn("An \x1b[1;31motter\x1b[0m swims", self.on_terminal("otter").out)
+        self.assertIn("鍵を\x1b[1;31m保存\x1b[0mする", self.on_terminal("保存").out)
+        self.assertIn("密\x1b[1;31m鍵\x1b[0mを", self.on_terminal("鍵").out)
+        self.assertIn("\x1b[1;31mRésumé\x1b[0m", self.on_terminal("resume").out)
+        os.environ["NO_COLOR"] = "1"
+        self.assertNotIn("\x1b", self.on_terminal("otter").out)
+
+    def test_a_long_line_is_cut_to_fit_around_its_match(self):
+        os.environ["NO_COLOR"] = "1"
+        width = len(str(self.posts)) + 70
+        for before, after in (0, 200), (200, 200), (200, 0):
+            self.write({"c.md": "あい " * before + "zebra" + " うえ" * after})
+            line = self.on_terminal("zebra", width=width).out.splitlines()[-1]
+            self.assertIn("zebra", line)
+            self.assertIn(search.columns(line), range(width - 3, width + 1))
+
+    def test_no_escape_code_leaves_a_post(self):
+        self.write({"c\x1b.md": '---\ntitle: "x\\x1b[2J\x9b"\n---\nzebra \x1b]0;t\x07\x9b\u202e'})
+        for flags in [], ["--json"], ["--passages", "--explain"], ["--tokenizer", "space"]:
+            result = self.search("zebra", "\x1b[0m", *flags)
+            self.assertNotRegex(result.out + result.err, "[\x07\x1b\x9b\u202e]")
+
+    def test_progress_shows_only_on_a_terminal_after_a_second(self):
+        with mock.patch.object(search, "STARTED", -9):
+            self.assertIn("Indexing 0/2", self.on_terminal("otter", "--no-cache").err)
+            self.assertEqual(self.search("otter", "--no-cache").err, "")
+        with mock.patch.object(search, "STARTED", 1e18):
+            self.assertEqual(self.on_terminal("otter", "--no-cache").err, "")
+
+    def test_ctrl_c_is_quiet(self):
+        with mock.patch.object(search, "invert", side_effect=KeyboardInterrupt):
+            self.assertEqual(self.search("otter"), (130, "", ""))
+
+
+class Processes(FolderTest):
+    def test_search_py_works_alone_on_any_console_with_any_hash_seed(self):
+        self.write({f"{name}.md": "# 日本語\notter river" for name in "cab"})
+        shutil.copy(ROOT / "search.py", self.scratch)
+        command = "search.py", "posts", "river otter", "--no-cache"
+        results = {
+            spawn(*command, cwd=self.scratch, PYTHONHASHSEED=seed, PYTHONIOENCODING="ascii")
+            for seed in "12"
+        }
+        [result] = results
+        self.assertRegex(result.out, r"(?s)posts.a\.md:2.*posts.b\.md:2.*posts.c\.md:2")
+
+    def test_a_closed_pipe_is_quiet(self):
+        self.write(POSTS)
+        reader, writer = os.pipe()
+        os.close(reader)
+        command = [sys.executable, ROOT / "search.py", self.posts, "otter"]
+        done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+        os.close(writer)
+        self.assertEqual(done.stderr, b"")
+
+    def test_every_command_has_help_with_an_example_and_one_line_errors(self):
+        for module in MODULES:
+            name = module.__name__
+            self.assertIn(f"python3 {name}.py ", spawn(f"{name}.py", "--help").out)
+            words = ["word"] if module in (search, knobs, tokdemo) else []
+            self.assertError(call(module, self.scratch / "missing", *words), "missing")
+            self.assertError(call(module, self.posts, *words), "posts")
+
+    def test_importing_does_nothing(self):
+        names = ", ".join(module.__name__ for module in MODULES)
+        self.assertEqual(spawn("-c", f"import {names}"), (0, "", ""))
+        self.assertFalse(self.caches.exists())

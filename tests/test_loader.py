@@ -1,0 +1,132 @@
+import contextlib
+import io
+import os
+import unicodedata
+import unittest
+from unittest import mock
+
+import search
+from search import parse_post, tok_bigram
+from tests.support import FolderTest
+
+
+class Titles(unittest.TestCase):
+    def test_yaml_values(self):
+        for value, title in {
+            "Before --- after": "Before --- after",
+            'Say "hi"': 'Say "hi"',
+            "C# tips # a comment": "C# tips",
+            r'"a \"b\" \\ \u00e9 \ud83d\ude00 # c" # d': 'a "b" \\ é 😀 # c',
+            "'it''s: here'": "it's: here",
+            "'''quoted'' start'": "'quoted' start",
+            '"wrapped\n  twi\\\n  ce"': "wrapped twice",
+            "plain and\n  wrapped": "plain and wrapped",
+            "\n  on the next line": "on the next line",
+            ">-\n  Otter\n\n  # habits": "Otter # habits",
+            "|\n  one\n  two": "one two",
+            "null": "file",
+            '""': "file",
+        }.items():
+            source = f"---\nsidebar:\n  title: Wrong\ntitle: {value}\ndate: 2024-01-02\n---\nbody"
+            self.assertEqual(parse_post("file.md", source).text, f"{title}\n\nbody", value)
+
+    def test_toml_values(self):
+        for value, title in {
+            r'"Otter \"facts\""': 'Otter "facts"',
+            r"'C:\dir'": r"C:\dir",
+            '"""\ntwo\nlines"""': "two lines",
+            "'''it's'''": "it's",
+        }.items():
+            source = f'+++\ntitle = {value}\n[extra]\ndescription = "wrong"\n+++\nbody'
+            self.assertEqual(parse_post("file.md", source).text, f"{title}\n\nbody", value)
+
+    def test_front_matter_as_people_type_it(self):
+        for source in [
+            "---\ntitle: T\ndescription: D\nauthor: quokka\n---\nbody",
+            "\n--- \n# comment\nTitle : T\n'description': D\n---  \nbody",
+            "---\ndescription: D\ntitle: T\n...\nbody",
+        ]:
+            self.assertEqual(parse_post("file.md", source).text, "T\nD\nbody")
+
+    def test_without_a_title(self):
+        for source, title in {
+            "\n# River life #\n": "River life",
+            "River life\n===\n": "River life",
+            "---\n---\n<!-- lint -->\n# River life": "River life",
+            "```sh\n# install\n```": "Daily note",
+            "text\n\n# Later": "Daily note",
+            "": "Daily note",
+        }.items():
+            self.assertEqual(parse_post("x/Daily note.md", source).title, title, source)
+
+    def test_rules_are_not_front_matter(self):
+        for source in [
+            "a\n\n---\n\nb: c\n\n---\nd",
+            "---\notter: river\n",
+            "---\nprose\n---\nmore",
+        ]:
+            self.assertEqual(parse_post("f.md", source).body, source)
+
+
+class Markup(unittest.TestCase):
+    def test_hides_no_word_and_spares_code(self):
+        for source, tokens in {
+            r"WM\_COPYDATA \_\_FILE\_\_": "wm_copydata __file__",
+            "_urgent_ __bold__ ___both___ (_a_), **_b_**": "urgent bold both a b",
+            "_see max_retry\nnow_ or _WIN32": "see max_retry now or _win32",
+            "これは_urgent_です": "これ れは urgent です",
+            r"`__init__` ``_a_`` `dir\_x` _b_": "__init__ _a_ dir _x b",
+            "self.__dict__ __init__(self) __init__.py": "self __dict__ __init__ self __init__ py",
+            "- ```\n  _a_\n  ```\n_b_\n\n~~~~\n~~~\n_c_": "_a_ b _c_",
+            "    if __name__ == x": "if __name__ x",
+            "![x](data:image/png;base64,AAAA/otter/BB+Qk==) y": "x y",
+        }.items():
+            self.assertEqual(tok_bigram(search.unmark(source)), tokens.split(), source)
+            self.assertEqual(search.unmark(source).count("\n"), source.count("\n"))
+
+
+class Folders(FolderTest):
+    def load(self, *exclude):
+        with contextlib.redirect_stderr(io.StringIO()) as self.notes:
+            return search.load_posts(self.posts, exclude)
+
+    def test_which_files_count_and_their_ids(self):
+        names = "x/index.md y/index.mdx B.MD c.markdown a-b.md a.md v1.2.md"
+        others = "node_modules/d.md .trash/e.md .f.md g.txt"
+        self.write(dict.fromkeys(f"{names} {others}".split(), ""))
+        self.write({unicodedata.normalize("NFD", "캐시.md"): ""})
+        self.assertEqual(list(self.load()), "B a a-b c v1.2 x/index y/index 캐시".split())
+
+    def test_two_files_never_share_an_id(self):
+        paths = ["a.md", "a.mdx", "a.mdx.md", "é.md", "e\u0301.md", "é.md.md"]
+        self.assertCountEqual(search.name_files(paths).values(), paths)
+
+    def test_byte_order_marks_and_line_ends(self):
+        source = "---\ntitle: T\n---\none\ntwo\n"
+        self.write({"a.md": source, "b.md": "\ufeff" + source.replace("\n", "\r\n")})
+        self.write({"c.md": source.replace("\n", "\r")})
+        self.assertEqual(set(self.load().values()), {("T", "T\n\none\ntwo\n")})
+
+    @unittest.skipUnless(os.name == "posix", "needs links and pipes")
+    def test_unreadable_files_are_named_and_skipped(self):
+        self.write({"a.md": "ok", "sjis.md": "検索".encode("cp932"), "big.md": "x" * 99})
+        self.write({"utf16.md": "hello".encode("utf-16")})
+        (self.posts / "gone.md").symlink_to("nowhere")
+        (self.posts / "loop").symlink_to(self.posts)
+        os.mkfifo(self.posts / "pipe.md")
+        with mock.patch.object(search, "MAX_BYTES", 50):
+            self.assertEqual(list(self.load()), ["a"])
+        for text in "sjis.md: not UTF-8", "utf16.md: not UTF-8", "big.md", "gone.md", "pipe.md":
+            self.assertIn(text, self.notes.getvalue())
+
+    def test_exclude(self):
+        self.write(dict.fromkeys(["a.md", "b.mdx", "drafts/c.md", "x/drafts/d.md"], ""))
+        for glob, left in {
+            "drafts": "a b",
+            "drafts/": "a b",
+            "**/drafts/**": "a b",
+            "./drafts/*": "a b x/drafts/d",
+            "*.md": "b",
+            "x/*/d.md": "a b drafts/c",
+        }.items():
+            self.assertEqual(list(self.load(glob)), left.split(), glob)

@@ -96,7 +96,8 @@ def fold(text: str) -> str:
 
 def words_and_pairs(text: str) -> list[str]:
     """'MySQL 接続回数' -> ['mysql', '接続', '続回', '回数']"""
-    return regex(TOKEN).findall(fold(text))
+    folded = fold(text)
+    return folded.split() if folded.isascii() else regex(TOKEN).findall(folded)
 
 
 def tok_bigram(text: str) -> list[str]:
@@ -642,12 +643,12 @@ JOINT = (  # where the parts meet in snake_case, camelCase, parseURL, HTTPServer
     r"|(?<=[A-Za-z]{2})(?=\d)"
 )
 SHORT = "[^aeiou]*[aeiou][^aeiouwxy]"  # one short syllable: its final e tells note from not
-ENDINGS = [  # English inflection, taken off in this order
+ENDINGS = [  # English inflection, in order: (what goes, but for its group; what comes)
     (r"(?<=..[^su])s$", ""),  # redirects -> redirect, but class and status stay
-    (rf"^({SHORT})(?:ing|ed)$", r"\1e"),  # coding -> code
-    (r"(?<=..)([^aeioulsz])\1(?:ing|ed)$", r"\1"),  # running -> run
-    (r"^(.*[aeiouy].*)(?:ing|(?<!e)ed)$", r"\1"),  # cached -> cach, but string and speed stay
-    (rf"^(?!{SHORT}e$)(.{{3,}})e$", r"\1"),  # cache -> cach
+    (rf"^({SHORT})(?:ing|ed)$", "e"),  # coding -> code
+    (r"(?<=..)([^aeioulsz])\1(?:ing|ed)$", ""),  # running -> run
+    (r"^(.*[aeiouy].*)(?:ing|(?<!e)ed)$", ""),  # cached -> cach, but string and speed stay
+    (rf"^(?!{SHORT}e$)(.{{3,}})e$", ""),  # cache -> cach
     (r"(?<=..)y$", "i"),  # query -> queri, which queries and queried have become
 ]
 
@@ -658,11 +659,13 @@ def spell_out(text: str) -> str:
     return regex(r"(?a)#(?<=\b[A-Za-z]#)(?![A-Za-z])").sub("sharp ", text)
 
 
+@lru_cache(maxsize=2**15)
 def stem(word: str) -> str:
     """A word without its English ending."""
     if word.isalpha() and len(word) < 64:
         for ending, replacement in ENDINGS:
-            word = regex(ending).sub(replacement, word)
+            if found := regex(ending).search(word):
+                word = word[: found.start()] + "".join(found.groups()) + replacement
     return word
 
 
@@ -672,12 +675,14 @@ def word_forms(compound: str) -> tuple[str, ...]:
     tokens: list[str] = []
     for name in regex("[-. ]").split(spell_out(compound)):
         whole, parts = tok_bigram(name), tok_bigram(regex(JOINT).sub(" ", name))
-        tokens += map(stem, whole if parts != whole else [])
+        if parts != whole:
+            tokens += map(stem, whole)
         for word in map(stem, parts):
             family = word[: 6 if word.isascii() else 5]
             tokens += [word] if family == word or word[0].isdigit() else [word, family]
     for name in compound.split("."):
-        tokens += map(stem, tok_bigram(name.replace("-", "")) if "-" in name else [])  # e-mail
+        if "-" in name:  # e-mail -> email
+            tokens += map(stem, tok_bigram(name.replace("-", "")))
     for version in regex(r"(?<!\d)\d+(?:\.\d+){1,3}").findall(compound):
         tokens += list(accumulate(version.split("."), "{}.{}".format))[1:]  # 3.11 and 3.11.7
     return tuple(tokens)
@@ -1028,7 +1033,8 @@ def saved_rows(index: PlainIndex, facts: dict[str, Any]) -> Iterator[tuple[int, 
     rows: list[list[str]] = [[] for _ in range(1 + len(index.postings) // TERMS_PER_ROW)]
     for term in index.postings:
         rows[row_of(term, len(rows))].append(term)
-    yield FACTS, {**facts, "rows": len(rows), "index": [index.ids, index.length, index.norm]}
+    norm = array("d", index.norm).tobytes().hex()  # much quicker to read back than decimals
+    yield FACTS, {**facts, "rows": len(rows), "index": [index.ids, index.length, norm]}
     yield VOCABULARY, list(index.postings)
     for number, terms in enumerate(progress(rows, "Saving")):
         counts = map(index.postings.__getitem__, terms)
@@ -1095,7 +1101,7 @@ class Folder:
         self.options = [os.path.realpath(path), sorted(exclude), tokenizer, passages]
         self.cache = cache_path(self.options)
         self.found = find_files(path, exclude)
-        self.files: dict[str, str] = {}  # post id -> relative path
+        self.files: dict[str, str] = {}  # post id -> relative path, unless that is just id + ".md"
         self.cut_file = lru_cache(maxsize=8)(self._cut_file)
 
     def fingerprint(self) -> tuple[list[Any], int]:
@@ -1117,7 +1123,8 @@ class Folder:
         return cut_passages(slug, post) if self.passages else {slug: post}
 
     def _cut_file(self, slug: str) -> dict[str, Post]:
-        return self.cut(slug, read_post(os.path.join(self.path, self.files[slug])))
+        path = os.path.join(self.path, self.files.get(slug, slug + ".md"))
+        return self.cut(slug, read_post(path))
 
     def document(self, name: str) -> Post:
         """A hit's post or passage, from its file: the saved index holds no text."""
@@ -1136,10 +1143,12 @@ class Folder:
         tick = 0.02 if changed % 10**7 else 2.0
         time.sleep(min(tick, max(0, changed / 1e9 + tick - time.time())))
         files, ids = name_files(self.found), []
+        self.files = {slug: path for slug, path in files.items() if path != slug + ".md"}
+        skipped = dict(files)
 
         def texts() -> Iterator[str]:
             for slug, post in read_posts(self.path, progress(files.items(), "Indexing")):
-                self.files[slug] = files[slug]
+                del skipped[slug]
                 for name, document in self.cut(slug, post).items():
                     ids.append(name)
                     yield document.text
@@ -1150,7 +1159,6 @@ class Folder:
         index = PlainIndex({})
         index.assemble(ids, self.tokenize, postings, length, vector_lengths(postings, length))
         if save and os.path.isabs(self.cache):  # it is not for a user who has no home
-            skipped = [item for item in files.items() if item[0] not in self.files]
             facts = {"fingerprint": fingerprint, "files": self.files, "skipped": skipped}
             save_rows(self.cache, saved_rows(index, facts))
         return index
@@ -1158,12 +1166,12 @@ class Folder:
     def load(self, postings: SavedPostings) -> PlainIndex:
         """The saved index. Files that it had to skip are tried, and named, again."""
         facts = postings.row(FACTS)
-        retried = read_posts(self.path, facts["skipped"])
+        retried = read_posts(self.path, facts["skipped"].items())
         if facts["fingerprint"] != self.fingerprint()[0] or any(retried):
             raise StaleCache
         self.files, (ids, length, norm) = facts["files"], facts["index"]
         index = PlainIndex({})
-        index.assemble(ids, self.tokenize, postings, length, norm)
+        index.assemble(ids, self.tokenize, postings, length, list(array("d", bytes.fromhex(norm))))
         return index
 
     def consult(self, question: Callable[[PlainIndex], T], use_cache: bool) -> T:

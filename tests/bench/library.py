@@ -86,7 +86,11 @@ def time_builds(docs: Docs) -> Table:
     """The textbook is timed with its own regex tokenizer too, since ours is part of the gain."""
 
     def from_cold(name: str) -> Callable[[], object]:
-        return lambda: (search.word_forms.cache_clear(), ENGINES[name](docs))
+        return lambda: (
+            search.word_forms.cache_clear(),
+            search.stem.cache_clear(),
+            ENGINES[name](docs),
+        )
 
     jobs = {name: from_cold(name) for name in installed() if name != "bm25lab TF-IDF"}
     jobs["textbook, own tokenizer"] = lambda: Textbook(docs)

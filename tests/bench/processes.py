@@ -27,33 +27,22 @@ STAT_ALL = """import os, sys
 [os.stat(os.path.join(d, name)) for d, _, names in os.walk(sys.argv[1]) for name in names]"""
 
 
-def megabytes(field: str) -> float:
-    """From Linux's account of this process. getrusage would count its parent's peak too."""
-    return int(re.findall(field + r":\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
-
-
-def peak_memory(name: str, source: str) -> tuple[float, float]:
-    """The process's peak, and the size it had with only the texts and the queries."""
+def peak_megabytes(name: str, source: str) -> float:
+    """By Linux's account of this process: getrusage would count its parent's peak too."""
     docs, _ = workload.load(source)
-    texts = workload.distinct_queries(docs, MEMORY_QUERIES)
-    before, ask = megabytes("VmRSS"), ENGINES[name](docs)
-    for text in texts:
+    ask = ENGINES[name](docs)
+    for text in workload.distinct_queries(docs, MEMORY_QUERIES):
         ask(text)
-    return megabytes("VmHWM"), before
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
 
 def measure_memory(source: str) -> Table:
     peaks = {}
     for name in installed():
         with multiprocessing.get_context("spawn").Pool(1) as pool:
-            peaks[name] = pool.apply(peak_memory, (name, source))
-    table = [
-        [f"MB after {MEMORY_QUERIES:,} queries", "peak", "less the texts", "peak / textbook's"]
-    ]
-    for name, (peak, before) in peaks.items():
-        share = peak / peaks["textbook"][0]
-        table.append([name, f"{peak:.0f}", f"{peak - before:.0f}", f"{share:.2f}"])
-    return table
+            peaks[name] = pool.apply(peak_megabytes, (name, source))
+    rows = [[name, f"{mb:.0f}", f"{mb / peaks['textbook']:.2f}"] for name, mb in peaks.items()]
+    return [[f"peak after {MEMORY_QUERIES:,} queries", "MB", "of the textbook's"], *rows]
 
 
 def time_commands(folder: str, docs: Docs, query: str) -> Table:
@@ -92,9 +81,10 @@ def time_commands(folder: str, docs: Docs, query: str) -> Table:
             engine, saved = bm25s.BM25(k1=search.K1), os.path.join(scratch, "bm25s")
             engine.index([search.tok_bigram(text) for text in docs.values()], show_progress=False)
             engine.save(saved)
-            # Where Numba or SciPy is installed, bm25s imports it and starts later: hide them.
-            code = "import sys; sys.modules.update(numba=None, scipy=None)\n" + BM25S_SEARCH
-            jobs["bm25s, saved index"] = partial(run, sys.executable, "-c", code, saved, *words)
+            # bm25s imports Numba and SciPy if it can, which takes longer than its search.
+            for label, hidden in ("with SciPy", "numba=None"), ("bare", "numba=None, scipy=None"):
+                code = f"import sys; sys.modules.update({hidden})\n{BM25S_SEARCH}"
+                jobs[f"bm25s, {label}"] = partial(run, sys.executable, "-c", code, saved, *words)
         for job in jobs.values():
             job()
         return compare(f"whole command: {query}", jobs, 7)

@@ -707,6 +707,7 @@ TOKENIZERS: dict[str, Tokenizer] = {"bigram": tok_bigram, "space": tok_space, "s
 
 PASSAGE_TOKENS = 300
 HEADING = r" {0,3}#{1,6}[ \t]+(?P<atx>.*)|(?<![^\n]\n)(?P<setext>\w.*)\n(?:==+|--+)[ \t]*$"
+HEADING_MARKUP = r" #+$|</?a\b[^<>]*>|(?<=\])\([^()]*\)"  # closing hashes, anchors, link targets
 
 
 def sections(post: Post) -> Iterator[tuple[str, list[tuple[int, str]]]]:
@@ -721,7 +722,7 @@ def sections(post: Post) -> Iterator[tuple[str, list[tuple[int, str]]]]:
             if has_text:
                 yield heading, pieces
                 pieces, has_text = [], False
-            heading = regex(r" #+$").sub("", new_heading.strip())
+            heading = regex(HEADING_MARKUP).sub("", new_heading.strip()[:200]).strip()
         elif not piece[0].isspace():
             has_text = True
         pieces.append((line, piece[0]))
@@ -747,8 +748,7 @@ def cut_passages(slug: str, post: Post) -> dict[str, Post]:
     passages: dict[str, Post] = {}
     seen = Counter[str]()
     for heading, pieces in sections(post):
-        anchor = regex(r"</?a\b[^<>]*>|\]\([^()]*\)|[^\w -]").sub("", heading[:200].lower())
-        anchor = anchor.strip().replace(" ", "-") or "top"
+        anchor = regex(r"[^\w -]").sub("", heading.lower()).strip().replace(" ", "-") or "top"
         # Under the title stands the description, once, and the heading of a section that goes on.
         subtitle = "" if passages else post.head[1][1]
         for chunk in chunks(pieces):
@@ -1003,13 +1003,13 @@ def check_query(query: str, tokenize: Tokenizer = tok_bigram) -> None:
 
 
 # ---- The saved index -----------------------------------------------------------------------------
-# One SQLite file for each folder and set of options. A row is JSON under zlib's checksum: one has
-# the documents, one the vocabulary, and the rest have the postings, shared out by a hash of the
-# term. So a search reads little more than its own terms, and a lost row can't pass for "no hits".
+# One SQLite file for each folder and set of options. A row is JSON under zlib's checksum. Three
+# rows describe the whole, and the rest hold the postings, shared out by a hash of the term. So a
+# search reads little more than its own terms, and a lost row can't pass for "no hits".
 
 CACHES_KEPT = 12
 TERMS_PER_ROW = 16
-FACTS, VOCABULARY = -2, -1  # row numbers
+FINGERPRINT, FACTS, VOCABULARY = -3, -2, -1  # row numbers
 
 
 class StaleCache(Exception):
@@ -1028,12 +1028,15 @@ def row_of(term: str, rows: int) -> int:
     return zlib.crc32(term.encode("utf-8", "replace")) % rows
 
 
-def saved_rows(index: PlainIndex, facts: dict[str, Any]) -> Iterator[tuple[int, object]]:
+def saved_rows(
+    index: PlainIndex, fingerprint: object, **facts: object
+) -> Iterator[tuple[int, object]]:
     """(number, value) for each row of a saved index."""
     rows: list[list[str]] = [[] for _ in range(1 + len(index.postings) // TERMS_PER_ROW)]
     for term in index.postings:
         rows[row_of(term, len(rows))].append(term)
     norm = array("d", index.norm).tobytes().hex()  # much quicker to read back than decimals
+    yield FINGERPRINT, fingerprint
     yield FACTS, {**facts, "rows": len(rows), "index": [index.ids, index.length, norm]}
     yield VOCABULARY, list(index.postings)
     for number, terms in enumerate(progress(rows, "Saving")):
@@ -1159,15 +1162,15 @@ class Folder:
         index = PlainIndex({})
         index.assemble(ids, self.tokenize, postings, length, vector_lengths(postings, length))
         if save and os.path.isabs(self.cache):  # it is not for a user who has no home
-            facts = {"fingerprint": fingerprint, "files": self.files, "skipped": skipped}
-            save_rows(self.cache, saved_rows(index, facts))
+            save_rows(self.cache, saved_rows(index, fingerprint, files=self.files, skipped=skipped))
         return index
 
     def load(self, postings: SavedPostings) -> PlainIndex:
         """The saved index. Files that it had to skip are tried, and named, again."""
+        if postings.row(FINGERPRINT) != self.fingerprint()[0]:  # first: other code, other format
+            raise StaleCache
         facts = postings.row(FACTS)
-        retried = read_posts(self.path, facts["skipped"].items())
-        if facts["fingerprint"] != self.fingerprint()[0] or any(retried):
+        if any(read_posts(self.path, facts["skipped"].items())):
             raise StaleCache
         self.files, (ids, length, norm) = facts["files"], facts["index"]
         index = PlainIndex({})

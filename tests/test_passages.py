@@ -11,7 +11,7 @@ Opening words.
 
 ## Set up
 
-### Install it
+### <a name="i"></a> Install it ###
 ```sh
 # not a heading
 

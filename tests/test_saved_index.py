@@ -55,9 +55,16 @@ class SavedIndex(FolderTest):
         script = self.scratch / "search.py"
         shutil.copy(ROOT / "search.py", script)
         self.assertEqual(spawn(script, self.posts, "otter").status, 0)
-        code = script.read_text("utf-8").replace('".md", ".mdx"', '".md",  ".mdx"')
+        code = script.read_text("utf-8")
         script.write_text(code.replace("tokenize(text)\n", "tokenize(text[:4])\n"), "utf-8")
         self.assertEqual(spawn(script, self.posts, "otter").status, 1)
+
+    def test_another_versions_format_is_not_read(self):
+        self.search("otter")
+        [cache] = self.caches.iterdir()
+        for fingerprint in [], [(search.FINGERPRINT, "other code")]:
+            search.save_rows(str(cache), [*fingerprint, (search.FACTS, ["another", "shape"])])
+            self.assertEqual(self.ids("otter"), ["a"])
 
     def test_skipped_files_are_named_on_every_run(self):
         self.write({"old.md": b"\x8c\x9f"})

@@ -236,6 +236,7 @@ def export(
 
 # ---- Why did it miss? ----------------------------------------------------------------------------
 
+GAP, OUTRANKED = "vocabulary gap", "outranked"
 ENOUGH_QUERIES = 30
 ENOUGH_MISSES = 8
 TOLERABLE = 0.1  # the share of queries that may miss before it is worth acting
@@ -271,47 +272,52 @@ def misses(index: search.Index, asked: list[queries.Query], runs: dict[str, Run]
                 "rank": rank,
                 "winner": hits[0][0] if hits else None,
                 "lacks": words,
-                "cause": "vocabulary gap" if share >= 0.5 or not hits else "outranked",
+                "cause": GAP if share >= 0.5 or not hits else OUTRANKED,
                 "stem_fixes": bool(first_right(runs["BM25/stem"][query.id], query.grades, 3)),
             }
         )
     return found
 
 
+def advice(n: int, causes: list[str], others: dict[str, Report]) -> str:
+    """Embeddings or not, from the causes of the misses among n queries and other engines' runs."""
+    gaps = causes.count(GAP)
+    if winners := [name for name, run in others.items() if run["gain"] > 0 and run["p"] < 0.05]:
+        name = max(winners, key=lambda name: others[name]["gain"])
+        return f"Use {name}. Against BM25: {in_words(others[name]['gain'], others[name]['p'])}."
+    too_many = len(causes) > TOLERABLE * n
+    gaps_matter = gaps >= ENOUGH_MISSES and gaps >= min(TOLERABLE * n, len(causes) / 2)
+    if too_many and gaps_matter and not others:
+        return "Embeddings are worth a trial for the gaps: use --export, then --run."
+    if n < ENOUGH_QUERIES or (too_many and len(causes) < 2 * ENOUGH_MISSES):
+        return "These are too few queries to tell whether you need embeddings: label more."
+    if others:
+        return "No run that you gave, alone or in a hybrid, is clearly better than BM25."
+    if not too_many:
+        return "Keyword search is enough for these queries: embeddings have little left to fix."
+    return (
+        "Most answers hold the words but are outranked, which makes no case for embeddings. "
+        "Read them with --misses, and try sweep.py."
+    )
+
+
 def verdict(systems: dict[str, Report], missed: list[Report]) -> str:
-    """What the counts say about embeddings. docs/measuring.md gives the rules."""
-    n, stem = len(systems["BM25"]["ranks"]), systems["BM25/stem"]
-    gaps = [miss for miss in missed if miss["cause"] == "vocabulary gap"]
-    said = [f"BM25 misses the top 3 on {len(missed):,} of {n:,} queries."]
+    """The counts, and what follows from them. docs/measuring.md gives the rules."""
+    ranks, causes = systems["BM25"]["ranks"], [miss["cause"] for miss in missed]
+    said = [f"BM25 misses the top 3 on {len(missed):,} of {len(ranks):,} queries."]
     if missed:
-        said.append(f"Vocabulary gaps: {len(gaps):,}; outranked: {len(missed) - len(gaps):,}.")
-    if fixed := sum(miss["stem_fixes"] for miss in missed):
-        ranks = zip(systems["BM25"]["ranks"], stem["ranks"])
-        lost = sum(in_top_3(before) and not in_top_3(after) for before, after in ranks)
-        if fixed > lost:
-            said.append(f"Try --tokenizer stem: it fixes {fixed:,} of them, and loses {lost:,}.")
-            gaps = [miss for miss in gaps if not miss["stem_fixes"]]
+        said.append(
+            f"Vocabulary gaps: {causes.count(GAP):,}; outranked: {causes.count(OUTRANKED):,}."
+        )
+    fixed = sum(miss["stem_fixes"] for miss in missed)
+    lost = sum(
+        in_top_3(a) and not in_top_3(b) for a, b in zip(ranks, systems["BM25/stem"]["ranks"])
+    )
+    if fixed > lost:
+        said.append(f"Try --tokenizer stem: it fixes {fixed:,} of them, and loses {lost:,}.")
+        causes = [miss["cause"] for miss in missed if not miss["stem_fixes"]]
     others = {name: system for name, system in systems.items() if name not in OURS}
-    winners = [name for name, system in others.items() if system["gain"] > 0 and system["p"] < 0.05]
-    if winners:
-        best = max(winners, key=lambda name: others[name]["gain"])
-        said.append(
-            f"Use {best}. Against BM25: {in_words(others[best]['gain'], others[best]['p'])}."
-        )
-    elif n < ENOUGH_QUERIES or TOLERABLE * n < len(missed) < ENOUGH_MISSES:
-        said.append("These are too few queries to tell whether you need embeddings: label more.")
-    elif others:
-        said.append("No run that you gave, alone or in a hybrid, is clearly better than BM25.")
-    elif len(missed) <= TOLERABLE * n:
-        said.append("BM25 is enough for these queries: embeddings have little left to fix.")
-    elif len(gaps) > min(TOLERABLE * n, len(missed) / 2):
-        said.append("Embeddings are worth a trial for the gaps: use --export, then --run.")
-    else:
-        said.append(
-            "The words are mostly there, so these misses make no case for embeddings. "
-            "Read them with --misses, and try sweep.py."
-        )
-    return " ".join(said)
+    return " ".join([*said, advice(len(ranks), causes, others)])
 
 
 # ---- From a collection to a report ---------------------------------------------------------------

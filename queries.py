@@ -294,12 +294,15 @@ def split_rows(text: str, separator: str) -> list[Row]:
         rest = (lines[i] for i in range(at, len(lines)))
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
         try:
-            cells, used = next(reader), reader.line_num
+            cells = next(reader)
         except csv.Error:
-            cells, used = lines[at].split(separator), 1
-        if used > 1 and any(separator in cell.partition("\n")[0] for cell in cells if "\n" in cell):
-            cells, used = lines[at].split(separator), 1  # a stray quote must not swallow a row
-        cells = [re.sub(r'^"([^"]*)"$', r"\1", cell.strip()).replace("\n", " ") for cell in cells]
+            cells = []
+        used = reader.line_num
+        if not cells or any(separator in cell.partition("\n")[0] for cell in cells if "\n" in cell):
+            # Typed by hand: a stray quote must not swallow the next row.
+            cells = [re.sub(r'^"([^"]*)"$', r"\1", c.strip()) for c in lines[at].split(separator)]
+            used = 1
+        cells = [cell.strip().replace("\n", " ") for cell in cells]
         if any(cells):
             rows.append((at + 1, cells))
         at += used

@@ -62,10 +62,10 @@ class Reports(Evaluating):
     def test_the_verdict_follows_the_counts(self):
         for query, answer, count, words in [
             ("fox", "My fox", 5, "too few queries to tell"),
-            ("fox", "My fox", 50, "BM25 is enough"),
+            ("fox", "My fox", 50, "is enough"),
             ("nocturnal", "owl", 50, "Embeddings are worth a trial"),
             ("mice", "My fox", 50, "no case for embeddings"),
-            ("hooting", "owl", 50, "--tokenizer stem: it fixes 50"),
+            ("hooting", "owl", 50, "stem: it fixes 50 of them, and loses 0. Keyword search is"),
         ]:
             self.label("".join(f"{query}{'?' * i}\t{answer}\n" for i in range(count)))
             verdict = self.report()["verdict"]

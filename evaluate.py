@@ -304,7 +304,12 @@ def advice(n: int, causes: list[str], others: dict[str, Report]) -> str:
 def verdict(systems: dict[str, Report], missed: list[Report]) -> str:
     """The counts, and what follows from them. docs/measuring.md gives the rules."""
     ranks, causes = systems["BM25"]["ranks"], [miss["cause"] for miss in missed]
-    said = [f"BM25 misses the top 3 on {len(missed):,} of {len(ranks):,} queries."]
+    n = len(missed) + sum(map(in_top_3, ranks))
+    said = [f"BM25 misses the top 3 on {len(missed):,} of {n:,} queries."]
+    if n < len(ranks):
+        said.append(
+            f"Another {len(ranks) - n:,} score 0, having no right answer in the collection."
+        )
     if missed:
         said.append(
             f"Vocabulary gaps: {causes.count(GAP):,}; outranked: {causes.count(OUTRANKED):,}."
@@ -317,7 +322,7 @@ def verdict(systems: dict[str, Report], missed: list[Report]) -> str:
         said.append(f"Try --tokenizer stem: it fixes {fixed:,} of them, and loses {lost:,}.")
         causes = [miss["cause"] for miss in missed if not miss["stem_fixes"]]
     others = {name: system for name, system in systems.items() if name not in OURS}
-    return " ".join([*said, advice(len(ranks), causes, others)])
+    return " ".join([*said, advice(n, causes, others)])
 
 
 # ---- From a collection to a report ---------------------------------------------------------------
@@ -535,6 +540,8 @@ def parse_arguments() -> argparse.Namespace:
         raise ValueError(
             f"{args.svg} would be overwritten by the chart; give a name ending in .svg"
         )
+    if args.svg and not os.path.isdir(os.path.dirname(args.svg) or "."):
+        raise ValueError(f"there is no folder for {args.svg}; make it first")
     return args
 
 

@@ -9,6 +9,7 @@ in the BEIR layout, and a folder's links. `load_source` gives them all one shape
 from __future__ import annotations
 
 import csv
+import html
 import io
 import json
 import os
@@ -276,9 +277,10 @@ class Names:
 # ---- The user's query file -----------------------------------------------------------------------
 
 COLUMNS = {  # what a header may call each column
-    "query": "query|queries|question|search|クエリ|質問|検索語|쿼리|질문|검색어",
-    "answer": "answers?|slug|doc(ument)?(.?id)?|id|path|file|post|page|target|正解|回答|정답",
-    "grade": "grade|relevance|score",
+    "query": "(search.?)?(query|queries|terms?)|search|question|クエリ|質問|쿼리|질문|검색어",
+    "answer": "((expected|right|correct|relevant).?)?(answers?|slug|doc(ument)?(.?id)?|path|file"
+    "|post|page)|expected|target|id|正解|回答|정답",
+    "grade": "grade|relevance|relevant|rating|label|score",
     "set": "set|group",
 }
 FORMULA = "=+-@"  # a spreadsheet runs a cell that starts with one of these, unless ' comes first
@@ -315,13 +317,15 @@ def header_of(cells: list[str]) -> dict[str, int]:
     for column, names in COLUMNS.items():
         found = [i for i, cell in enumerate(cells) if re.fullmatch(f"(?i)#? ?(?:{names})", cell)]
         if found:
-            header[column] = min(found, key=lambda i: cells[i].lower() != column)
+            header[column] = min(
+                found, key=lambda i: (cells[i].lower() != column, len(cells[i]) < 3)
+            )
     return header if {"query", "answer"} <= header.keys() else {}
 
 
 def is_remark(cells: list[str]) -> bool:
     """Is this row a comment, a spreadsheet's hint, or the rule or fence of a Markdown table?"""
-    return bool(re.fullmatch(r"#( .*)?|sep=|[-: ]+|```\w*", " ".join(cells)))
+    return bool(re.fullmatch(r"#.*|sep=|[-: ]+|```\w*", " ".join(cells)))
 
 
 def record_of(cells: list[str], header: list[str], names: Names) -> dict[str, str]:
@@ -385,14 +389,20 @@ def read_queries(path: str, names: Names) -> list[Query]:
     """The queries in a table, as people type or save it. docs/measuring.md gives the format."""
     rows = table_rows(search.read_text(path), names)
     header_line, header = next((row for row in rows if header_of(row[1])), (0, []))
+    if unused := [c for i, c in enumerate(header) if c and i not in header_of(header).values()]:
+        if any(re.match("(?i)answer", cell) for cell in unused):
+            raise ValueError(
+                f"{path}, line {header_line}: give each answer its own row, not column"
+            )
+        search.note(f"{path}: not using the columns {', '.join(unused)}")
     queries: dict[tuple[str, str], Query] = {}
     for line, cells in rows:
         filled = list(filter(None, cells))
         has_answer = any(map(names.find, filled[1:]))
         if cells == header or not has_answer and (line < header_line or is_remark(filled)):
             continue
-        if len(filled) == 1 and not header and not queries:
-            search.note(f"{path}, line {line}: has no answer, so it is read as a title")
+        if filled[0].startswith("# ") or (len(filled) == 1 and not header and not queries):
+            search.note(f"{path}, line {line}: read as a comment or a title, not as a query")
             continue
         try:
             add_label(queries, record_of(cells, header, names), names)
@@ -432,7 +442,8 @@ def read_records(path: str) -> dict[str, dict[str, Any]]:
 def read_beir_queries(folder: str, docs: dict[str, str]) -> list[Query]:
     """The queries that qrels/test.tsv labels."""
     records = read_records(os.path.join(folder, "queries.jsonl"))
-    path = os.path.join(folder, "qrels", "test.tsv")
+    if not os.path.exists(path := os.path.join(folder, "qrels", "test.tsv")):
+        raise ValueError(f"{path} is missing; copy the split that you want to that name")
     queries: dict[str, Query] = {}
     for row, (number, line) in enumerate(numbered_lines(path)):
         name, *rest = map(str.strip, line.strip().split("\t"))
@@ -466,8 +477,8 @@ def sample_blog(folder: str, language: str) -> Collection:
         for text, slug in pairs:
             if slug not in docs:
                 raise ValueError(
-                    f"{folder} has no post {slug!r}, which a query in queries.py names; "
-                    "for your own posts, give --queries FILE"
+                    f"give --queries FILE, which queries.py can draft: {folder} is not the "
+                    f"sample blog, since it has no post {slug!r}"
                 )
             queries.append(Query(text, group, {slug: 1}))
     return Collection(language, docs, queries)
@@ -495,10 +506,14 @@ def load_source(source: str, query_file: str | None = None) -> list[Collection]:
 # ---- Drafting queries from links -----------------------------------------------------------------
 
 LINK = re.compile(
-    rf"(?m){search.FENCE}|`[^`\n]+`"  # code holds no links
+    rf"(?m){search.FENCE}|`[^`\n]+`|<!--[^>]{{0,2000}}-->"  # code and comments hold no links
     r"|(?P<image>!?)(?:\[\[(?P<page>[^\[\]|\n]+?)(?:\\?\|(?P<alias>[^\[\]\n]+))?\]\]"
     r"|\[(?P<text>[^\[\]]{1,300})\]"
     r"(?:\(\s*(?P<url><[^<>\n]+>|(?:[^\s()]|\([^\s()]*\)){1,500})|\[(?P<label>[^\[\]]*)\]|(?!:)))"
+)
+TEMPLATE = re.compile(  # Hugo's and Jekyll's ways to write a link's target
+    r"""\{[{%][<%]? *(?:ref|relref|link|post_url) +"?([^\s"{}%>]+)"? *[>%]?[}%]\}"""
+    r"|\{\{ *site\.(?:base)?url *\}\}"
 )
 DEFINITION = re.compile(r"(?m)^ {0,3}\[([^\[\]\n]+)\]:[ \t]*(<[^<>\n]+>|\S+)")
 VAGUE = re.compile(  # link texts that say nothing of their target
@@ -512,6 +527,7 @@ MOST_TARGETS = 3  # a text that leads to more pages than this is as vague as "he
 
 def links(body: str) -> Iterator[tuple[str, str, bool]]:
     """(text, target, is it a wiki link?) for each link in a post."""
+    body = TEMPLATE.sub(r"\1", body)
     defined = {label.casefold(): url for label, url in DEFINITION.findall(body)}
     for link in LINK.finditer(body):
         if link["page"] and not link["image"]:
@@ -545,6 +561,24 @@ def site_root(urls: Iterable[str], names: Names) -> str:
     return min(votes, key=lambda root: (-votes[root], root), default="/")
 
 
+def target_of(slug: str, url: str, is_wiki: bool, root: str, names: Names) -> str:
+    """The post that a link in the post `slug` leads to, or ""."""
+    if url.startswith("/"):
+        return page_at(url.removeprefix(root).lstrip("/"), names)
+    # Beside the file; or else from the top of a wiki, or from a page published as a folder.
+    target = page_at(f"{slug}/../{url}", names) or page_at(
+        url if is_wiki else f"{slug}/{url}", names
+    )
+    choices = [target] if target else names.find(url)  # Obsidian and Hugo go by a unique name
+    return choices[0] if len(choices) == 1 else ""
+
+
+def plain_text(markdown: str) -> str:
+    """A link's text as a reader sees it."""
+    markup = r"`|\*\*|^\*(?=.*\*$)|(?<=[^`])\*$|\\(?=\W)|</?(?:b|i|em|strong|code)>|^# "
+    return " ".join(search.printable(html.unescape(re.sub(markup, "", markdown))).split())
+
+
 def draft_queries(folder: str) -> list[tuple[str, str]]:
     """(a link's text, the post it leads to), for the links between a folder's posts."""
     docs = search.load_texts(folder)
@@ -552,20 +586,15 @@ def draft_queries(folder: str) -> list[tuple[str, str]]:
     found = [(slug, *link) for slug, text in docs.items() for link in links(text) if link[1]]
     root = site_root((url for _, _, url, _ in found if url.startswith("/")), names)
     targets: dict[str, dict[str, str]] = defaultdict(dict)  # folded text -> {target: text}
+    lost = []
     for slug, text, url, is_wiki in found:
-        if url.startswith("/"):
-            target = page_at(url.removeprefix(root).lstrip("/"), names)
-        else:  # relative to the file, or to a page that is published as a folder
-            target = page_at(f"{slug}/../{url}", names) or page_at(f"{slug}/{url}", names)
-        if is_wiki and not target and len(choices := names.find(url)) == 1:
-            target = choices[0]
-        text = " ".join(search.printable(re.sub(r"[`*\\]", "", text)).split())
-        if (
-            target
-            and target != slug
-            and not VAGUE.fullmatch(" ".join(search.fold(text).split()[:12]))
-        ):
+        target, text = target_of(slug, url, is_wiki, root, names), plain_text(text)
+        if not target:
+            lost.append(url)
+        elif target != slug and not VAGUE.fullmatch(" ".join(search.fold(text).split()[:12])):
             targets[text.casefold()].setdefault(target, text)
+    if lost:
+        search.note(f"{len(lost):,} links lead to no post's file, such as {lost[0]}")
     return [
         (next(iter(texts.values())), target)
         for texts in targets.values()

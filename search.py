@@ -22,10 +22,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import cache, lru_cache, partial
-from itertools import accumulate, chain, compress, groupby, islice
+from itertools import accumulate, chain, compress, groupby, islice, takewhile
 from math import ceil, fsum, hypot, inf, log, sqrt
 from operator import attrgetter, itemgetter
 from stat import S_ISREG
+from textwrap import dedent, indent
 from unicodedata import category, east_asian_width, normalize
 from unicodedata import name as char_name
 
@@ -132,7 +133,11 @@ FRONT_MATTER = (
 DOUBLE_QUOTED = r'(?s)("""|")((?:\\.|[^\\])*?)\1'
 SINGLE_QUOTED = r"(?s)('''(?!')|')((?:''|[^']|'(?!'))*?)\1(?!')"
 ESCAPE = r"\\(?:(?P<hex>x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})|\n\s*|(?P<char>.))"
-OPENING_HEADING = r"(?m)\s*(?:<!--[^>]*>\s*)*(?:#[ \t]+(\S.*)|(\w.*)\n=+[ \t]*$)"
+OPENING_HEADING = (
+    r"(?m)\s*(?:(?:<!--[^>]*>|(?:import |\[?!\[).*$)\s*)*"  # past comments, MDX imports and badges
+    r"(?:#[ \t]+(\S.*)|(\w.*)\n=+[ \t]*$)"
+)
+HEADING_MARKUP = r" #+$| \{#[\w-]+\}|</?a\b[^<>]*>|(?<=\])\([^()]*\)"  # all but its words
 FENCE = (  # a fenced code block, also in a list or a quote; one that never closes runs to the end
     r"^[ \t>]*(?:[-*+] +|\d+[.)] +)?(?P<fence>`{3,}(?![^\n]*`)|~{3,})"
     r"(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
@@ -140,7 +145,7 @@ FENCE = (  # a fenced code block, also in a list or a quote; one that never clos
 CODE = rf"{FENCE}|``.+?``|`[^`\n]+`|^(?:    |\t).*__.*"
 EMPHASIS = (
     r"(?P<mark>_(?<![\w\\./]_)_{0,2})(?=[^\s_])"  # _ or __, but not in a_b or self.__dict__
-    r"(?P<words>[^_\n]+(?:(?:\\?_(?=[^\W_])(?<![\s_]_)|\n)[^_\n]+)*)"  # words, or snake_case ones
+    r"(?P<words>[^_\n]+(?:(?:_(?<=[^\W_]_)\B|(?<=\\)_|\n)[^_\n]+)*)"  # words, or snake_case ones
     r"(?<![\s\\])(?P=mark)(?![\w(`]|\.\w)"  # the mark again, but not in __init__() or __init__.py
 )
 ESCAPED_OR_CLOSING = r"(?a)_(?:(?<=\\_)|(?<=\S_)(?![\w(`]))"
@@ -183,7 +188,7 @@ def field(front_matter: str, key: str) -> tuple[int, str]:
     elif value.startswith((">", "|")):
         value = value.partition("\n")[2]
     else:
-        value = regex(r"(?:^|\s)#.*|^(?:~|null)$|^&\w+ ").sub("", value)  # comment, null, anchor
+        value = regex(r"(?:^|\s)#.*|^(?:~|null)$|^[&!]\S+ ").sub("", value)  # comment, null, tag
     lines = filter(None, map(str.strip, value.splitlines()))
     return top_level.count("\n", 0, found.start()), " ".join(lines)
 
@@ -194,10 +199,21 @@ def unmark(text: str) -> str:
     def plain(found: re.Match[str]) -> str:
         return (found["words"] or found["escaped"] or "").replace("\\_", "_") or found[0]
 
+    def entity(found: re.Match[str]) -> str:
+        from html import unescape
+
+        return char if regex(r"\w").fullmatch(char := unescape(found[0])) else found[0]  # &eacute;
+
     text = regex(BASE64).sub(lambda image: "\n" * image[0].count("\n"), text)
+    text = regex(r"&#?\w{2,8};").sub(entity, text)
     if not regex(ESCAPED_OR_CLOSING).search(text):  # as in most posts
         return text
     return regex(rf"(?am){CODE}|{EMPHASIS}|(?P<escaped>\\_)").sub(plain, text)
+
+
+def heading_text(heading: str) -> str:
+    """A heading without its anchors, link targets or closing hashes, and of a sane length."""
+    return regex(HEADING_MARKUP).sub("", heading.strip()[:300]).strip()
 
 
 def parse_post(path: str, source: str) -> Post:
@@ -208,11 +224,11 @@ def parse_post(path: str, source: str) -> Post:
     if front:
         start += front[0].count("\n")
         first = 1 + source.count("\n", 0, front.start(2))
-        fields = field(front[2], "title"), field(front[2], "description")
+        fields = [field(dedent(front[2]), key) for key in ("title", "description")]
         head = [(first + above, value) for above, value in fields]
     if not head[0][1]:
         heading = regex(OPENING_HEADING).match(body)
-        title = regex(r" #+$").sub("", (heading[1] or heading[2]).strip()) if heading else ""
+        title = heading_text(heading[1] or heading[2]) if heading else ""
         head[0] = start, title or normalize("NFC", os.path.basename(path).rpartition(".")[0])
     return Post(path, [head[0], (head[1][0], unmark(head[1][1]))], start, body)
 
@@ -254,11 +270,13 @@ def cause(error: Exception) -> str:
     return str(error)
 
 
-def excluded(path: str, glob: str) -> bool:
-    """Does the glob match this relative path, or its last part?"""
+def excluded(path: str, glob: str, folder: str) -> bool:
+    """Does the glob match this path within the folder, or its last part? It may name the folder."""
     from fnmatch import fnmatch
 
     path, glob = normalize("NFC", path), normalize("NFC", glob).removeprefix("./").rstrip("/")
+    if glob.startswith(top := os.path.normpath(folder) + "/"):
+        glob = "/" + glob.removeprefix(top)
     return any(fnmatch(name, glob) for name in (path, "/" + path, os.path.basename(path)))
 
 
@@ -269,7 +287,7 @@ def find_files(folder: str, exclude: Sequence[str] = (), under: str = "") -> lis
         name = entry.name
         if name[0] == "." or name == "node_modules":
             continue
-        if exclude and any(excluded(under + name, glob) for glob in exclude):
+        if exclude and any(excluded(under + name, glob, folder) for glob in exclude):
             continue
         if entry.is_dir(follow_symlinks=False):
             try:
@@ -707,7 +725,6 @@ TOKENIZERS: dict[str, Tokenizer] = {"bigram": tok_bigram, "space": tok_space, "s
 
 PASSAGE_TOKENS = 300
 HEADING = r" {0,3}#{1,6}[ \t]+(?P<atx>.*)|(?<![^\n]\n)(?P<setext>\w.*)\n(?:==+|--+)[ \t]*$"
-HEADING_MARKUP = r" #+$|</?a\b[^<>]*>|(?<=\])\([^()]*\)"  # closing hashes, anchors, link targets
 
 
 def sections(post: Post) -> Iterator[tuple[str, list[tuple[int, str]]]]:
@@ -722,7 +739,7 @@ def sections(post: Post) -> Iterator[tuple[str, list[tuple[int, str]]]]:
             if has_text:
                 yield heading, pieces
                 pieces, has_text = [], False
-            heading = regex(HEADING_MARKUP).sub("", new_heading.strip()[:200]).strip()
+            heading = heading_text(new_heading)
         elif not piece[0].isspace():
             has_text = True
         pieces.append((line, piece[0]))
@@ -748,7 +765,8 @@ def cut_passages(slug: str, post: Post) -> dict[str, Post]:
     passages: dict[str, Post] = {}
     seen = Counter[str]()
     for heading, pieces in sections(post):
-        anchor = regex(r"[^\w -]").sub("", heading.lower()).strip().replace(" ", "-") or "top"
+        anchor = "".join(char for char in heading.lower() if char in "- " or fold(char).strip())
+        anchor = anchor.strip().replace(" ", "-") or "top"
         # Under the title stands the description, once, and the heading of a section that goes on.
         subtitle = "" if passages else post.head[1][1]
         for chunk in chunks(pieces):
@@ -789,7 +807,8 @@ def holds(text: str, phrase: str) -> bool:
             pattern += word if previous else f"{word}(?<![^\\s{PAIRED}]{word})"
         previous = word
     pattern += "" if is_run(previous) else f"(?!{WORD})"
-    return not previous or bool(re.search(pattern, fold(spell_out(text))))
+    as_rendered = regex(r"\[|\]\([^()\s]*\)|</?[a-z][^<>]*>").sub("", text)  # less links and tags
+    return not previous or any(re.search(pattern, fold(spell_out(t))) for t in {text, as_rendered})
 
 
 def may_hold(index: PlainIndex, phrases: list[str]) -> set[str]:
@@ -837,9 +856,12 @@ def nearest_word(index: PlainIndex, word: str, text_of: Callable[[str], str]) ->
     token = index.tokenize(word)[0]
     if len(token) < 3:
         return ""
+    close = partial(get_close_matches, token, n=1)
     letters, sizes = set(token), range(len(token) - 2, len(token) + 3)
     alike = [t for t in index.postings if len(t) in sizes and len(letters ^ set(t)) <= 3]
-    for term in get_close_matches(token, alike, n=1, cutoff=0.7):
+    swapped = [t for t in alike if sorted(t) == sorted(token)]  # the commonest slip of all
+    bare = [token.strip("_")] if index.df(token.strip("_")) else []  # __init__ is Markdown for init
+    for term in bare or close(swapped, cutoff=0.65) or close(alike, cutoff=0.7):
         if index.tokenize is not tok_stem:
             return term
         text = text_of(index.ids[min(index.postings[term])])  # a stem is no word: look one up
@@ -916,7 +938,8 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self, doc: str | None) -> None:
         layout = partial(argparse.RawDescriptionHelpFormatter, width=100)
-        summary = "\n\n".join((doc or "").split("\n\n")[:2])
+        summary, example = (doc or "\n\n").split("\n\n")[:2]
+        summary += "\n\nexample:\n" + indent(dedent(example), "  ")
         super().__init__(description=summary, formatter_class=layout, allow_abbrev=False)
 
     def error(self, message: str) -> NoReturn:
@@ -1210,9 +1233,11 @@ def parse_arguments() -> argparse.Namespace:
     add("--json", action="store_true", help="print the hits as JSON")
     add("--no-cache", action="store_true", help="neither read nor write the saved index")
     args, more_words = parser.parse_known_args()  # words may follow an option
-    if any(word.startswith("-") for word in more_words):
+    if any(word.startswith("-") for word in takewhile("--".__ne__, more_words)):
         parser.error(f"unrecognized arguments: {' '.join(more_words)}")
-    query = " ".join(args.query + more_words)
+    if re.search(r" -k1 [\d.]+( |$)", " ".join(sys.argv)):  # argparse would read -k 1, and a word
+        parser.error("write --k1 for BM25's knob, or -k 1 for one hit")
+    query = " ".join(args.query + [word for word in more_words if word != "--"])
     args.query = query.encode(errors="surrogateescape").decode(errors="replace")  # in any locale
     args.phrases = regex(PHRASE).findall(args.query)
     args.words = regex(PHRASE).sub(r" \1 ", args.query)
@@ -1266,7 +1291,9 @@ def advise(
         notes.append("TF-IDF finds nothing: every post holds these words, so their idf is 0")
         results = {key: hits for key, hits in results.items() if key != "tfidf"}
     if args.phrases and terms and results and not any(results.values()):
-        notes.append("no post holds the quoted words in that order; try without the quotes")
+        notes.append("no post holds every quoted phrase; try without the quotes")
+    if index.tokenize is tok_bigram and not args.phrases and spell_out(args.words) != args.words:
+        notes.append("C++ and C# are searched as C; --tokenizer stem tells them apart")
     return notes
 
 

@@ -62,6 +62,8 @@ class Output(FolderTest):
         self.assertNotEqual(self.hits("river", "--b", 0), self.hits("river"))
         self.assertEqual(self.hits("otter", "--b", 1, "dams"), self.hits("otter dams", "--b", 1))
         self.assertEqual(self.ids("--", "--otter"), ["a"])
+        self.assertEqual(self.ids("swims", "--b", 1, "--", "-otter"), ["a"])
+        self.assertIn("--tokenizer stem", self.search("otter C#").err)
 
     def test_exit_status_is_greps(self):
         self.assertEqual([self.search(word).status for word in ("otter", "zebra")], [0, 1])
@@ -76,6 +78,7 @@ class Output(FolderTest):
         self.assertError(self.search("otter", "--k1=-1"), "k1 must")
         self.assertError(self.search("otter", "--b", "nan"), "b must")
         self.assertError(self.search("otter", "--k", 5), "--help")
+        self.assertError(self.search("otter", "-k1", 2.0), "write --k1")
         self.assertError(self.search("otter", "--exclude", "*"), "no posts")
         self.assertError(call(search, self.posts / "a.md", "otter"), "a.md", "check the path")
 
@@ -139,7 +142,7 @@ class Processes(FolderTest):
     def test_every_command_has_help_with_an_example_and_one_line_errors(self):
         for module in MODULES:
             name = module.__name__
-            self.assertIn(f"python3 {name}.py ", spawn(f"{name}.py", "--help").out)
+            self.assertIn(f"example:\n  python3 {name}.py ", spawn(f"{name}.py", "--help").out)
             words = ["word"] if module in (search, knobs, tokdemo) else []
             self.assertError(call(module, self.scratch / "missing", *words), "missing")
             self.assertError(call(module, self.posts, *words), "posts")

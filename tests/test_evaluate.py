@@ -73,6 +73,10 @@ class Reports(Evaluating):
             self.assertEqual("worth a trial" in verdict, query == "nocturnal")
             self.assertEqual("ranks=" in self.evaluate().out, count == 5)
 
+    def test_queries_without_a_right_answer_are_no_evidence(self):
+        self.label("".join(f"fox {i}\towl\t0\n" for i in range(40)))
+        self.assertRegex(self.report()["verdict"], "Another 40 score 0.*too few")
+
     def test_a_measured_run_decides_the_verdict(self):
         self.label("".join(f"nocturnal {i}\towl\n" for i in range(40)))
         self.assertIn("Use dense.", self.report(*self.engine([("owl", 1)]))["verdict"])

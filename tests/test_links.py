@@ -1,3 +1,5 @@
+import contextlib
+import io
 import json
 
 import evaluate
@@ -12,7 +14,8 @@ class Links(FolderTest):
 
     def draft(self, source):
         self.write({"guides/start.md": source})
-        return queries.draft_queries(str(self.posts))
+        with contextlib.redirect_stderr(io.StringIO()) as self.notes:
+            return queries.draft_queries(str(self.posts))
 
     def test_kinds_of_link(self):
         for source, row in {
@@ -23,6 +26,10 @@ class Links(FolderTest):
             "[notes](../My%20note.md)": ("notes", "My note"),
             "[notes](<../My note.md>)": ("notes", "My note"),
             "[foxes][F]\n\n[f]: fox.md": ("foxes", "guides/fox"),
+            '[foxes]({{< relref "fox.md#den" >}})': ("foxes", "guides/fox"),
+            "[foxes]({% link guides/fox.md %})": ("foxes", "guides/fox"),
+            "[foxes]({{ site.baseurl }}/guides/fox/)": ("foxes", "guides/fox"),
+            "[`a*` &amp; <b>b</b>](My%20note.md)": ("a* & b", "My note"),
             "[[my note#part]]": ("my note", "My note"),
             "[[fox|red ones]]": ("red ones", "guides/fox"),
         }.items():
@@ -31,7 +38,7 @@ class Links(FolderTest):
     def test_what_is_left_out(self):
         for source in [
             "[here](fox.md) [Read more...](fox.md) [こちら](fox.md) [여기](fox.md) [→](fox.md)",
-            "![a fox](fox.md) ![[fox]] `[a fox](fox.md)`\n```\n[[fox]]\n```",
+            "<!-- [[fox]] --> ![a fox](fox.md) ![[fox]] `[a fox](fox.md)`\n```\n[[fox]]\n```",
             "[me](start.md) [me](#top) [far](https://example.com/guides/fox) [lost](gone.md)",
         ]:
             self.assertEqual(self.draft(source), [], source)
@@ -39,6 +46,7 @@ class Links(FolderTest):
     def test_links_to_another_part_of_the_site_are_not_ours(self):
         rows = self.draft("[foxes](/en/guides/fox) [owls](/en/guides/owl/) [x](/shop/guides/fox)")
         self.assertEqual([text for text, _ in rows], ["foxes", "owls"])
+        self.assertIn("such as /shop/guides/fox", self.notes.getvalue())
 
     def test_the_draft_is_safe_in_a_spreadsheet_and_reads_back(self):
         self.write({"=odd.md": "sum", "a.md": '[=SUM(1)](=odd.md) [say "sum", twice](=odd.md)'})

@@ -24,6 +24,7 @@ class Titles(unittest.TestCase):
             "\n  on the next line": "on the next line",
             ">-\n  Otter\n\n  # habits": "Otter # habits",
             "|\n  one\n  two": "one two",
+            "!!str Tagged": "Tagged",
             "null": "file",
             '""': "file",
         }.items():
@@ -45,6 +46,7 @@ class Titles(unittest.TestCase):
             "---\ntitle: T\ndescription: D\nauthor: quokka\n---\nbody",
             "\n--- \n# comment\nTitle : T\n'description': D\n---  \nbody",
             "---\ndescription: D\ntitle: T\n...\nbody",
+            "---\n  title: T\n  description: D\n---\nbody",
         ]:
             self.assertEqual(parse_post("file.md", source).text, "T\nD\nbody")
 
@@ -53,6 +55,7 @@ class Titles(unittest.TestCase):
             "\n# River life #\n": "River life",
             "River life\n===\n": "River life",
             "---\n---\n<!-- lint -->\n# River life": "River life",
+            "import A from 'a';\n\n[![ci](b)](c)\n# River life {#river}": "River life",
             "```sh\n# install\n```": "Daily note",
             "text\n\n# Later": "Daily note",
             "": "Daily note",
@@ -74,6 +77,8 @@ class Markup(unittest.TestCase):
             r"WM\_COPYDATA \_\_FILE\_\_": "wm_copydata __file__",
             "_urgent_ __bold__ ___both___ (_a_), **_b_**": "urgent bold both a b",
             "_see max_retry\nnow_ or _WIN32": "see max_retry now or _win32",
+            r"The _id field (_required_) _a\_b_": "the _id field required a_b",
+            "caf&eacute; a&#95;b &lt;": "cafe a_b lt",
             "これは_urgent_です": "これ れは urgent です",
             r"`__init__` ``_a_`` `dir\_x` _b_": "__init__ _a_ dir _x b",
             "self.__dict__ __init__(self) __init__.py": "self __dict__ __init__ self __init__ py",
@@ -127,6 +132,7 @@ class Folders(FolderTest):
             "**/drafts/**": "a b",
             "./drafts/*": "a b x/drafts/d",
             "*.md": "b",
+            f"{self.posts}/drafts": "a b x/drafts/d",
             "x/*/d.md": "a b drafts/c",
         }.items():
             self.assertEqual(list(self.load(glob)), left.split(), glob)

@@ -45,6 +45,10 @@ class Passages(FolderTest):
         self.assertEqual(list(passages), ["p#long", "p#long~2", "p#long~3"])
         self.assertEqual(passages["p#long~2"].text, "p\nLong\n" + paragraph * 2)
 
+    def test_anchors(self):
+        passages = cut("## What's new? {#new}\na\n## हिन्दी शीर्षक\nb")
+        self.assertEqual(list(passages), ["p#whats-new", "p#हिन्दी-शीर्षक"])
+
     def test_a_long_table_is_cut_and_a_long_fence_is_not(self):
         self.assertEqual(len(cut("| a | b |\n" * 900)), 3)
         self.assertEqual(len(cut("```\n" + "a b\n\n" * 900 + "```\n")), 1)

@@ -24,6 +24,8 @@ class QueryFile(FolderTest):
         rows = 'red fox{0}guides/fox\nRed  Fox{0}owl\n"night, bird"{0}owl\n'
         tables = [
             "answer\tnote\tQuery\nguides/fox\tx\tred fox\nowl\t\tred fox\nowl\t\tnight, bird",
+            'id,Search term,Expected page\n1,red fox,fox\n2,red fox,owl\n3,"night, bird",owl',
+            "#labels\nred fox\tfox\n# dropped\towl\nred fox\towl\nnight, bird\towl",
             "guides/fox\tred fox\nowl\tred fox\nowl\tnight, bird",
             "query\tanswer\nred fox\t\t\tguides/fox\nred fox \t owl\t\nnight, bird\towl",
             "|query|answer|\n|---|---|\n|red fox|fox|\n| red fox | owl |\n|night, bird|owl|",
@@ -56,7 +58,7 @@ class QueryFile(FolderTest):
 
     def test_grades_and_sets(self):
         for table in [
-            "query;answer;set;grade\nq;fox;Hard;2,0\nq;owl;hard;0\nr;owl;hard;\nq;owl;;3",
+            "query;answer;set;Rating\nq;fox;Hard;2,0\nq;owl;hard;0\nr;owl;hard;\nq;owl;;3",
             "q\tfox\t2\tHard\nq\towl\thard\t0\nr\towl\thard\nq\towl\t3",
         ]:
             self.assertEqual(
@@ -69,7 +71,7 @@ class QueryFile(FolderTest):
             )
 
     def test_odd_queries_stay_queries(self):
-        texts = ['"stray', 'quote"', '"exit code" 139', "#include", "# comments", "query"]
+        texts = ['"stray', 'quote"', '"exit code" 139', "#include", "query"]
         table = "".join(f"{text}\towl\n" for text in texts)
         self.assertEqual([query.text for query in self.read(table)], texts)
 
@@ -84,6 +86,7 @@ class QueryFile(FolderTest):
             "q\towl\nno answer": "line 2: a row needs a query and an answer",
             "query,answer\nnight, bird,owl": "line 2: more cells than the header",
             "q\towl\tfox": "line 1: .*its own row",
+            "query,answer,answer 2\nq,owl,fox": "line 1: .*its own row",
             "q\towl\t1.5": "line 1: the grade '1.5'",
             "q\towl\t1\nq\towl\t2": "line 2: .*another grade",
             "query\tanswer\n": "no queries",

@@ -12,6 +12,8 @@ class Phrases(FolderTest):
         for phrase, yes, no in [
             ("exit code 139", "Exit\n> `code` 139.", "code 139 means exit"),
             ("exit code", "(exit code)", "preexit code, exit codes, exit the code"),
+            ("see the docs now", "see [the docs](a.md) <b>now</b>", "now see the docs"),
+            ("二分探索なら", "[二分探索](a.md)なら", "二分探索木なら"),
             ("resume tips", "Résumé tips", "tips resume"),
             ("正規表現", "は正規\n表現です", "正規の表現、正規、表現"),
             ("MySQL エラー", "のMySQLエラーが", "エラー MySQL"),
@@ -79,6 +81,11 @@ class Spelling(FolderTest):
         self.assertEqual(
             self.search("zzzz 猫舌 正規化").err, "no post holds 'zzzz'\nno post holds '猫舌'\n"
         )
+
+    def test_swapped_letters_and_underscores_that_markdown_took(self):
+        self.write({"c.md": "the th __init__ method"})
+        self.assertIn("did you mean 'the'", self.search("teh").err)
+        self.assertIn("did you mean 'init'", self.search("__init__").err)
 
     def test_the_ranking_stays(self):
         self.assertEqual(self.hits("other middlware"), self.hits("other"))

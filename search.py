@@ -544,22 +544,25 @@ class Packed:
 
 
 @cache
-def float_lanes(n: int) -> int:
-    """The float 4096.0 in n lanes. Its low 52 bits are 0 and count in units of 2**-40, so adding
-    a score's units gives the float 4096.0 + score. Nothing sorts as fast as floats."""
-    return int.from_bytes(array("d", [4096.0] * n), sys.byteorder)
+def blank_sheet(n: int) -> tuple[int, list[int]]:
+    """The float 4096.0 in each of n lanes, and the documents' numbers.
+
+    Its low 52 bits are 0 and count in units of 2**-40, so adding a score's units to them gives the
+    float 4096.0 + score. Nothing sorts as fast as floats.
+    """
+    return int.from_bytes(array("d", [4096.0] * n), sys.byteorder), list(range(n))
 
 
 def top_wide(parts: list[Packed], ids: list[str], query_length: float, k: int) -> Hits:
     """The k best, read straight from 64-bit lanes. Nothing, if they would overflow."""
-    total, most = float_lanes(len(ids)), 0
+    (total, docs), most = blank_sheet(len(ids)), 0
     for part in parts:
         total += part.lanes
         most += part.most
     if most >> 52:
         return []
     sums = array("d", total.to_bytes(8 * len(ids), sys.byteorder)).tolist()
-    best = sorted(range(len(ids)), key=sums.__getitem__, reverse=True)[:k]
+    best = sorted(docs, key=sums.__getitem__, reverse=True)[:k]
     return [(ids[doc], (sums[doc] - 4096.0) / query_length) for doc in best if sums[doc] > 4096.0]
 
 

@@ -16,7 +16,8 @@ import sweep
 from tests.reference import Textbook
 
 Table = list[list[str]]
-TURNS, PASSES = 5, 3  # each engine's turn is a few passes over the queries
+TURNS = 5
+TURN = 900  # queries in one engine's turn, in whole passes, however few distinct ones there are
 
 
 def timed(work: Callable[..., object], *arguments: object) -> float:
@@ -56,9 +57,9 @@ def time_queries(docs: Docs, asked: list[queries.Query]) -> Table:
     engines = {name: ENGINES[name](docs) for name in installed()}
     gc.collect()
     times: dict[str, list[float]] = {name: [] for name in engines}
-    for _ in range(TURNS if len(texts) > 100 else 10 * TURNS):
+    for _ in range(TURNS):
         for name, ask in engines.items():
-            times[name] += [1e6 * timed(ask, text) for text in texts * PASSES]
+            times[name] += [1e6 * timed(ask, text) for text in texts * (TURN // len(texts))]
     check_agreement(engines, texts, search.Index(docs))
     table = [["µs a query", "first: median", "p95", "ratio", "repeated: median", "p95", "ratio"]]
     for name in engines:
@@ -94,7 +95,7 @@ def time_builds(docs: Docs) -> Table:
 
     jobs = {name: from_cold(name) for name in installed() if name != "bm25lab TF-IDF"}
     jobs["textbook, own tokenizer"] = lambda: Textbook(docs)
-    return compare("build", jobs, 3 if len(docs) > 1000 else 9)
+    return compare("build", jobs, 3 if len(docs) > 1000 else 21)
 
 
 def time_sweep(docs: Docs, asked: list[queries.Query]) -> Table:

@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from itertools import repeat
 from pathlib import Path
 from time import perf_counter
 
@@ -49,7 +50,8 @@ def main(folder: str) -> None:
         (posts := scratch / "awkward").mkdir()
         for label, (unit, megabytes) in AWKWARD.items():
             for size in megabytes / 10, megabytes:
-                (posts / "post.md").write_text(unit * int(size * 1e6 / len(unit)))
+                with open(posts / "post.md", "w") as file:  # bit by bit: a child inherits our peak
+                    file.writelines(repeat(unit, int(size * 1e6 / len(unit))))
                 flags = [], ["--passages", "--tokenizer", "stem"]
                 figures = "".join(measure(posts, cache, *more) for more in flags)
                 print(f"{label:9}{size:4g} MB{figures}", flush=True)

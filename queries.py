@@ -22,6 +22,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from hashlib import sha256
+from math import inf
 from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 from urllib.parse import unquote
@@ -325,7 +326,7 @@ def header_of(cells: list[str]) -> dict[str, int]:
 
 def is_remark(cells: list[str]) -> bool:
     """Is this row a comment, a spreadsheet's hint, or the rule or fence of a Markdown table?"""
-    return bool(re.fullmatch(r"#.*|sep=|[-: ]+|```\w*", " ".join(cells)))
+    return bool(re.fullmatch(r"#[^\t]*|# .*|sep=|[-:\t]+|```\w*", "\t".join(cells)))
 
 
 def record_of(cells: list[str], header: list[str], names: Names) -> dict[str, str]:
@@ -363,7 +364,7 @@ def add_label(queries: dict[tuple[str, str], Query], record: dict[str, str], nam
     if not text or not record.get("answer"):
         raise ValueError(f"a row needs a query and an answer ({EXAMPLE})")
     answer, grade = names.one(record["answer"]), grade_of(record.get("grade") or "1")
-    group = normalize("NFKC", record.get("set", ""))
+    group = normalize("NFKC", record.get("set", "")).rstrip(".。")
     query = Query(re.sub(f"^'(?=[{re.escape(FORMULA)}])", "", text), group or DEFAULT_SET)
     query = queries.setdefault((query.set.casefold(), query.text.casefold()), query)
     if query.grades.setdefault(answer, grade) != grade:
@@ -388,7 +389,9 @@ def table_rows(text: str, names: Names) -> list[Row]:
 def read_queries(path: str, names: Names) -> list[Query]:
     """The queries in a table, as people type or save it. docs/measuring.md gives the format."""
     rows = table_rows(search.read_text(path), names)
-    header_line, header = next((row for row in rows if header_of(row[1])), (0, []))
+    first_label = next((line for line, cells in rows if any(map(names.find, cells[1:]))), inf)
+    headers = (row for row in rows if row[0] <= first_label and header_of(row[1]))
+    header_line, header = next(headers, (0, []))
     if unused := [c for i, c in enumerate(header) if c and i not in header_of(header).values()]:
         if any(re.match("(?i)answer", cell) for cell in unused):
             raise ValueError(
@@ -412,6 +415,8 @@ def read_queries(path: str, names: Names) -> list[Query]:
     if not queries:
         raise ValueError(f"{path}: no queries; write a table with the header {EXAMPLE}")
     spelt = {query.set.casefold(): query.set for query in reversed(queries.values())}
+    if not header and list(spelt) != [DEFAULT_SET]:
+        search.note(f"{path} has no header, so words after an answer are read as the name of a set")
     return [Query(q.text, spelt[q.set.casefold()], q.grades) for q in queries.values()]
 
 

@@ -58,7 +58,7 @@ class QueryFile(FolderTest):
 
     def test_grades_and_sets(self):
         for table in [
-            "query;answer;set;Rating\nq;fox;Hard;2,0\nq;owl;hard;0\nr;owl;hard;\nq;owl;;3",
+            "query;answer;set;Rating\nq;fox;Hard;2,0\nq;owl;hard;0\nr;owl;hard.;\nq;owl;;3",
             "q\tfox\t2\tHard\nq\towl\thard\t0\nr\towl\thard\nq\towl\t3",
         ]:
             self.assertEqual(
@@ -82,6 +82,8 @@ class QueryFile(FolderTest):
         for table, message in {
             "query\tanswer\n\nq\tguides/fix": "line 3: .*'guides/fix'.*nearest id is 'guides/fox'",
             "q\towll\nr\towl": "line 1: .*nearest id is 'owl'",
+            "q\towl\n#include\towll": "line 2: .*nearest id is 'owl'",
+            "q\towll\nr\towl\nsearch\tpage": "line 1: .*nearest id is 'owl'",
             "q\ti.md": "line 1: .*could be x/i or y/i",
             "q\towl\nno answer": "line 2: a row needs a query and an answer",
             "query,answer\nnight, bird,owl": "line 2: more cells than the header",

@@ -85,6 +85,7 @@ def metrics(
 # ---- Is the difference real? ---------------------------------------------------------------------
 
 FLIPS = 2**14
+ALPHA = 0.05  # a p-value below this is taken as real
 
 
 def interval(values: list[float]) -> tuple[float, float]:
@@ -120,9 +121,14 @@ def sign_flip(ours: Ranks, theirs: Ranks) -> float:
     return fmean(abs(total) >= observed for total in totals)
 
 
+def is_better(gain: float, p: float) -> bool:
+    """Is this a gain, and more of one than chance would give?"""
+    return gain > 0 and p < ALPHA
+
+
 def in_words(gain: float, p: float) -> str:
     """A difference in MRR and its p-value, put plainly."""
-    if p < 0.05:
+    if p < ALPHA:
         words = "better" if gain > 0 else "worse"
     else:
         words = "could be chance" if abs(gain) > 1e-9 else "the same"
@@ -242,9 +248,10 @@ ENOUGH_MISSES = 8
 TOLERABLE = 0.1  # the share of queries that may miss before it is worth acting
 
 
-def lacking(index: search.Index, query: str, doc: int) -> tuple[list[str], float]:
+def lacking(
+    index: search.Index, idf: Callable[[int], float], query: str, doc: int
+) -> tuple[list[str], float]:
     """The query's words that a document lacks, and their share of the query's idf."""
-    idf = search.BM25([0] * index.N, 0).idf
     held = {term: idf(index.df(term)) for term in index.terms(query) if doc in index.counts(term)}
     query = normalize("NFKC", query)
     matched = search.matches(query, index.tokenize, held)
@@ -256,6 +263,7 @@ def lacking(index: search.Index, query: str, doc: int) -> tuple[list[str], float
 def misses(index: search.Index, asked: list[queries.Query], runs: dict[str, Run]) -> list[Report]:
     """Each query for which BM25 has no right answer in its top 3, and why."""
     numbers, found = {name: doc for doc, name in enumerate(index.ids)}, []
+    idf = search.BM25(index.length, index.avgdl).idf
     for query in asked:
         answers = [name for name, grade in query.grades.items() if grade > 0 and name in numbers]
         if not answers or first_right(runs["BM25"][query.id], query.grades, 3):
@@ -263,7 +271,7 @@ def misses(index: search.Index, asked: list[queries.Query], runs: dict[str, Run]
         hits = index.bm25(query.text, DEPTH)
         rank = first_right(hits, query.grades, DEPTH)
         answer = hits[rank - 1][0] if rank else max(answers, key=query.grades.__getitem__)
-        words, share = lacking(index, query.text, numbers[answer])
+        words, share = lacking(index, idf, query.text, numbers[answer])
         found.append(
             {
                 "query": query.text,
@@ -282,7 +290,7 @@ def misses(index: search.Index, asked: list[queries.Query], runs: dict[str, Run]
 def advice(n: int, causes: list[str], others: dict[str, Report]) -> str:
     """Embeddings or not, from the causes of the misses among n queries and other engines' runs."""
     gaps = causes.count(GAP)
-    if winners := [name for name, run in others.items() if run["gain"] > 0 and run["p"] < 0.05]:
+    if winners := [name for name, run in others.items() if is_better(run["gain"], run["p"])]:
         name = max(winners, key=lambda name: others[name]["gain"])
         return f"Use {name}. Against BM25: {in_words(others[name]['gain'], others[name]['p'])}."
     too_many = len(causes) > TOLERABLE * n
@@ -394,9 +402,9 @@ def say(line: str = "") -> None:
     print(search.printable(line))
 
 
-def seconds(work: Callable[..., object], argument: object) -> float:
+def seconds(work: Callable[..., object], *arguments: object) -> float:
     start = perf_counter()
-    work(argument)
+    work(*arguments)
     return perf_counter() - start
 
 

@@ -236,11 +236,8 @@ class Names:
     """Finds documents by what people call them: an id, a path, or the end of either."""
 
     def __init__(self, ids: Iterable[str], files: dict[str, str], folder: str = "") -> None:
-        self.ids, self.folder = list(ids), folder
-        self.exact = {name: name for name in self.ids}
-        self.exact.update(
-            (normalize("NFC", files[slug]), slug) for slug in self.ids if slug in files
-        )
+        self.folder, self.exact = folder, {name: name for name in ids}
+        self.exact |= {normalize("NFC", files[slug]): slug for slug in self.exact if slug in files}
         self.whole: dict[str, set[str]] = defaultdict(set)  # these two ignore letter case
         self.ending: dict[str, set[str]] = defaultdict(set)
         for name, slug in self.exact.items():
@@ -267,12 +264,16 @@ class Names:
         if len(found) > 1:
             raise ValueError(f"{name!r} could be {' or '.join(found[:5])}; give more of its path")
         if not found:
-            close = get_close_matches(name.casefold(), [*self.whole, *self.ending], n=1, cutoff=0)[
-                0
-            ]
+            [close] = get_close_matches(name.casefold(), [*self.whole, *self.ending], n=1, cutoff=0)
             nearest = min(self.whole.get(close) or self.ending[close])
             raise ValueError(f"no document is called {name!r}; the nearest id is {nearest!r}")
         return found[0]
+
+
+def load_folder(folder: str) -> tuple[dict[str, str], dict[str, str]]:
+    """A Markdown folder's {id: text} and {id: path}, from one walk."""
+    files = search.name_files(search.find_files(folder))
+    return search.load_texts(folder, files), files
 
 
 # ---- The user's query file -----------------------------------------------------------------------
@@ -499,7 +500,7 @@ def load_source(source: str, query_file: str | None = None) -> list[Collection]:
             return [Collection(name, docs, read_queries(query_file, Names(docs, {})))]
         return [Collection(name, docs, read_beir_queries(source, docs))]
     if query_file:
-        docs, files = search.load_texts(source), search.name_files(search.find_files(source))
+        docs, files = load_folder(source)
         return [Collection(name, docs, read_queries(query_file, Names(docs, files, source)))]
     if languages := [language for language in QUERIES if language in entries]:
         return [sample_blog(os.path.join(source, language), language) for language in languages]
@@ -586,8 +587,8 @@ def plain_text(markdown: str) -> str:
 
 def draft_queries(folder: str) -> list[tuple[str, str]]:
     """(a link's text, the post it leads to), for the links between a folder's posts."""
-    docs = search.load_texts(folder)
-    names = Names(docs, search.name_files(search.find_files(folder)))
+    docs, files = load_folder(folder)
+    names = Names(docs, files)
     found = [(slug, *link) for slug, text in docs.items() for link in links(text) if link[1]]
     root = site_root((url for _, _, url, _ in found if url.startswith("/")), names)
     targets: dict[str, dict[str, str]] = defaultdict(dict)  # folded text -> {target: text}

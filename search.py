@@ -200,9 +200,10 @@ def unmark(text: str) -> str:
         return (found["words"] or found["escaped"] or "").replace("\\_", "_") or found[0]
 
     def entity(found: re.Match[str]) -> str:
-        from html import unescape
+        import html
 
-        return char if regex(r"\w").fullmatch(char := unescape(found[0])) else found[0]  # &eacute;
+        char = html.unescape(found[0])
+        return char if regex(r"\w").fullmatch(char) else found[0]  # &eacute;, but not &lt;
 
     text = regex(BASE64).sub(lambda image: "\n" * image[0].count("\n"), text)
     text = regex(r"&#?\w{2,8};").sub(entity, text)
@@ -224,7 +225,7 @@ def parse_post(path: str, source: str) -> Post:
     if front:
         start += front[0].count("\n")
         first = 1 + source.count("\n", 0, front.start(2))
-        fields = [field(dedent(front[2]), key) for key in ("title", "description")]
+        fields = map(partial(field, dedent(front[2])), ["title", "description"])
         head = [(first + above, value) for above, value in fields]
     if not head[0][1]:
         heading = regex(OPENING_HEADING).match(body)
@@ -798,8 +799,9 @@ def typed_words(text: str, tokenize: Tokenizer) -> Iterator[re.Match[str]]:
     return regex(r"\S+" if tokenize is tok_space else word + r"(?:\+\+|#(?!\w))?").finditer(text)
 
 
-def holds(text: str, phrase: str) -> bool:
-    """Do the phrase's words follow one another in the text, whatever the case and punctuation?"""
+@lru_cache
+def phrase_pattern(phrase: str) -> re.Pattern[str]:
+    """Matches the phrase in folded text. A phrase without words matches any text."""
     pattern, previous = "", ""
     for word in regex(f"{WORD}|{CHAR}+").findall(fold(spell_out(phrase))):
         if previous:
@@ -809,9 +811,15 @@ def holds(text: str, phrase: str) -> bool:
         else:
             pattern += word if previous else f"{word}(?<![^\\s{PAIRED}]{word})"
         previous = word
-    pattern += "" if is_run(previous) else f"(?!{WORD})"
+    if previous and not is_run(previous):
+        pattern += f"(?!{WORD})"
+    return re.compile(pattern)
+
+
+def holds(text: str, phrase: str) -> bool:
+    """Do the phrase's words follow one another in the text, whatever the case and punctuation?"""
     as_rendered = regex(r"\[|\]\([^()\s]*\)|</?[a-z][^<>]*>").sub("", text)  # less links and tags
-    return not previous or any(re.search(pattern, fold(spell_out(t))) for t in {text, as_rendered})
+    return any(phrase_pattern(phrase).search(fold(spell_out(t))) for t in {text, as_rendered})
 
 
 def may_hold(index: PlainIndex, phrases: list[str]) -> set[str]:
@@ -1004,10 +1012,11 @@ def no_posts(folder: str) -> ValueError:
     return ValueError(f"no posts in {folder}: give a folder with .md, .mdx or .markdown files")
 
 
-def load_texts(folder: str) -> dict[str, str]:
-    """{slug: text} for a folder that must hold posts: what Index takes."""
-    files = progress(name_files(find_files(folder)).items(), "Reading")
-    if texts := {slug: post.text for slug, post in read_posts(folder, files)}:
+def load_texts(folder: str, files: dict[str, str] | None = None) -> dict[str, str]:
+    """{slug: text} for a folder that must hold posts. Give its name_files if you have them."""
+    files = name_files(find_files(folder)) if files is None else files
+    posts = read_posts(folder, progress(files.items(), "Reading"))
+    if texts := {slug: post.text for slug, post in posts}:
         return texts
     raise no_posts(folder)
 

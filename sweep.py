@@ -54,7 +54,7 @@ def summarize(name: str, grid: Grid) -> evaluate.Report:
     default, held_out = grid[DEFAULT], cross_validate(grid)
     k1, b = best = best_setting(grid, list(range(len(default))))
     gain, p = evaluate.mrr(held_out) - evaluate.mrr(default), evaluate.sign_flip(held_out, default)
-    if gain > 0 and p < 0.05:
+    if evaluate.is_better(gain, p):
         advice = f"Tuning beats the defaults: search with --k1 {k1} --b {b}."
     elif len(default) < evaluate.ENOUGH_QUERIES:
         advice = "These are too few queries to tell whether tuning helps: keep the defaults."

@@ -6,24 +6,18 @@ import gc
 from collections.abc import Callable
 from math import isclose
 from statistics import median
-from time import perf_counter
 
 from engines import ENGINES, SCORES, Ask, Docs
 
 import queries
 import search
 import sweep
+from evaluate import seconds
 from tests.reference import Textbook
 
 Table = list[list[str]]
 TURNS = 5
 TURN = 900  # queries in one engine's turn, in whole passes, however few distinct ones there are
-
-
-def timed(work: Callable[..., object], *arguments: object) -> float:
-    start = perf_counter()
-    work(*arguments)
-    return perf_counter() - start
 
 
 def installed() -> list[str]:
@@ -59,7 +53,7 @@ def time_queries(docs: Docs, asked: list[queries.Query]) -> Table:
     times: dict[str, list[float]] = {name: [] for name in engines}
     for _ in range(TURNS):
         for name, ask in engines.items():
-            times[name] += [1e6 * timed(ask, text) for text in texts * (TURN // len(texts))]
+            times[name] += [1e6 * seconds(ask, text) for text in texts * (TURN // len(texts))]
     check_agreement(engines, texts, search.Index(docs))
     table = [["µs a query", "first: median", "p95", "ratio", "repeated: median", "p95", "ratio"]]
     for name in engines:
@@ -77,7 +71,7 @@ def compare(title: str, jobs: dict[str, Callable[[], object]], rounds: int) -> T
     for _ in range(rounds):
         for name, job in jobs.items():
             gc.collect()
-            times[name].append(1000 * timed(job))
+            times[name].append(1000 * seconds(job))
     ours = median(next(iter(times.values())))
     rows = [[name, f"{median(ms):,.0f}", f"{median(ms) / ours:.2f}"] for name, ms in times.items()]
     return [[title, "ms", "ratio"], *rows]

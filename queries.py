@@ -523,8 +523,9 @@ TEMPLATE = re.compile(  # Hugo's and Jekyll's ways to write a link's target
 )
 DEFINITION = re.compile(r"(?m)^ {0,3}\[([^\[\]\n]+)\]:[ \t]*(<[^<>\n]+>|\S+)")
 VAGUE = re.compile(  # link texts that say nothing of their target
-    r"(?:(?:click|see|read|learn|find|out|more|about|here|there|this|that|it|the|a|link|page|post"
-    r"|article|guide|section|docs|documentation|details|next|previous|back|above|below|\d{1,2}"
+    r"(?:(?:(?:click|see|read|learn|find|out|more|about|here|there|this|that|it|the|a|link|page"
+    r"|post|article|guide|section|docs|documentation|details|next|previous|back|above|below"
+    r"|\d{1,2})\b"
     r"|こちら(?:の記事|のページ)?|ここ|この(?:記事|ページ)|詳細は?|詳しくは|リンク|次へ|前へ"
     r"|여기[를서]?|이곳|이|글|문서|페이지|링크|자세히|보기|더|다음|이전) ?)*"
 )

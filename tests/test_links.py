@@ -43,6 +43,11 @@ class Links(FolderTest):
         ]:
             self.assertEqual(self.draft(source), [], source)
 
+    def test_only_whole_words_and_footnote_numbers_are_vague(self):
+        for text in "1226", "backlink", "1" * 80 + "x":
+            self.assertEqual(self.draft(f"[{text}](fox.md)"), [(text, "guides/fox")])
+        self.assertEqual(self.draft("[12](fox.md) [back link](fox.md)"), [])
+
     def test_links_to_another_part_of_the_site_are_not_ours(self):
         rows = self.draft("[foxes](/en/guides/fox) [owls](/en/guides/owl/) [x](/shop/guides/fox)")
         self.assertEqual([text for text, _ in rows], ["foxes", "owls"])

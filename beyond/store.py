@@ -31,12 +31,30 @@ Watch = Callable[[list[Lot]], Iterable[Lot]]  # goes through the lots, and may s
 @cache
 def code_stamp() -> int:
     """A checksum of the Python version and of all the code that could shape a segment."""
-    here, checksum = os.path.dirname(__file__), zlib.crc32(sys.version.encode())
-    modules = sorted(entry.path for entry in os.scandir(here) if entry.name.endswith(".py"))
-    for path in [search.__file__, *modules]:
+    checksum = zlib.crc32(sys.version.encode())
+    if not sources():  # the code is packed in one file, which changes when it does
+        status = os.stat(bundle())
+        return zlib.crc32(ascii((status.st_size, status.st_mtime_ns)).encode(), checksum)
+    for path in sources():
         with open(path, "rb") as file:
             checksum = zlib.crc32(file.read(), checksum)
     return checksum
+
+
+def sources() -> list[str]:
+    """search.py and each Python file below beyond/. A zipapp or a frozen program has none."""
+    found = []
+    for folder, subfolders, names in os.walk(
+        os.path.join(os.path.dirname(search.__file__), "beyond")
+    ):
+        subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+        found += [os.path.join(folder, name) for name in names if name.endswith(".py")]
+    return [search.__file__, *sorted(found)] if found else []
+
+
+def bundle() -> str:
+    """The archive that holds this module, or else the program that it is frozen into."""
+    return str(getattr(__spec__.loader, "archive", sys.executable))
 
 
 class Holding:

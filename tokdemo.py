@@ -12,12 +12,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING or not __package__:
     import search
-    from beyond import files, terminal
-    from beyond.query import check_query
+    from beyond import terminal
+    from beyond.rank.query import check_query
+    from beyond.text import files
 else:
     from . import search
-    from .beyond import files, terminal
-    from .beyond.query import check_query
+    from .beyond import terminal
+    from .beyond.rank.query import check_query
+    from .beyond.text import files
 
 
 def print_forms(texts: Iterable[str], word: str) -> None:

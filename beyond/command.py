@@ -9,10 +9,11 @@ import sys
 from functools import partial
 from itertools import chain, takewhile
 
-from . import display, search, terminal, workers
+from . import display, search, terminal
 from .folder import Folder
-from .hits import Hits
-from .methods import METHODS
+from .index import workers
+from .rank.hits import Hits
+from .rank.methods import METHODS
 
 LECTURE = """Search a folder of Markdown posts with TF-IDF and BM25.
 

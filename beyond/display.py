@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .hits import Hit, Hits, Share
+from .rank.hits import Hit, Hits, Share
 from .terminal import columns, in_colour, printable, say, screen_width
 
 HEADINGS = {"tfidf": "TF-IDF", "bm25": "BM25"}

@@ -5,16 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 
-from . import TYPE_CHECKING, files, filters, search
-from .corpus import Corpus
-from .hits import Hit, Hits
-from .methods import METHODS
-from .query import Query, check_query, listed
-from .segment import Damaged
-from .stamps import Stamps, check
-from .store import Store, Watch
-from .views import BEST, View
-from .words import tok_words
+from . import TYPE_CHECKING, search
+from .index.corpus import Corpus
+from .index.segment import Damaged
+from .index.stamps import Stamps, check
+from .index.store import Store, Watch
+from .index.views import BEST, View
+from .rank import filters
+from .rank.hits import Hit, Hits
+from .rank.methods import METHODS
+from .rank.query import Query, check_query, listed
+from .rank.words import tok_words
+from .text import files
 
 if TYPE_CHECKING:
     from typing import TypeVar

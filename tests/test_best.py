@@ -4,9 +4,10 @@ import json
 import math
 import unittest
 
-from beyond import Folder, best, command
-from beyond.best import Best
-from beyond.pages import Page
+from beyond import Folder, command
+from beyond.rank import best
+from beyond.rank.best import Best
+from beyond.rank.pages import Page
 from tests.support import ROOT, FolderTest, call
 
 FILLER = " ".join(f"w{i}" for i in range(60))

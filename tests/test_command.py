@@ -12,7 +12,9 @@ import queries
 import search
 import sweep
 import tokdemo
-from beyond import command, files, terminal, views
+from beyond import command, terminal
+from beyond.index import views
+from beyond.text import files
 from tests.support import ROOT, FolderTest, Terminal, call, spawn
 
 POSTS = {

@@ -11,8 +11,9 @@ import knobs
 import search
 import sweep
 import tokdemo
-from beyond import command, documents, markdown
+from beyond import command
 from beyond.measure.systems import LECTURES
+from beyond.text import documents, markdown
 from tests.support import ROOT, FolderTest, call, spawn
 
 LANGUAGES = "en", "ja", "ko"

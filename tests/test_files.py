@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import unittest
 
-from beyond import files
+from beyond.text import files
 from tests.support import FolderTest
 
 

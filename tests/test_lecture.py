@@ -11,7 +11,7 @@ import queries
 import search
 import sweep
 import tokdemo
-from beyond import files
+from beyond.text import files
 from tests import reference
 from tests.support import ROOT, FolderTest, call
 

@@ -1,7 +1,7 @@
 import unittest
 
 import search
-from beyond import documents, front, markdown
+from beyond.text import documents, front, markdown
 
 
 class Visible(unittest.TestCase):

@@ -2,7 +2,8 @@ import random
 from unittest import mock
 
 import search
-from beyond import corpus, documents
+from beyond.index import corpus
+from beyond.text import documents
 from tests.support import FolderTest
 
 GUIDE = """---

@@ -7,8 +7,9 @@ import random
 import unittest
 
 import search
-from beyond import best, documents, gitignore, markdown, query, snippets, words
-from beyond.pages import Page
+from beyond.rank import best, query, snippets, words
+from beyond.rank.pages import Page
+from beyond.text import documents, gitignore, markdown
 
 UNITS = [
     *"`_*[]()<>{}#|-:\"',&!~=\\/„ \n\t1あé¹",

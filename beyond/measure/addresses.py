@@ -6,7 +6,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from .. import front, search
+from .. import search
+from ..text import front
 from .site_config import JEKYLL_DATED, SiteConfig
 
 INDEXES = "index", "_index", "readme"  # a file that stands for its folder

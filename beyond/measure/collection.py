@@ -9,7 +9,8 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Optional
 
-from .. import documents, search, terminal
+from .. import search, terminal
+from ..text import documents
 
 DEFAULT_SET = "queries"
 DEPTH = 100  # hits a query, in a run that is exported, fused or explained

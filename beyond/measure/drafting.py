@@ -9,7 +9,8 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from .. import files, search, terminal
+from .. import search, terminal
+from ..text import files
 from .collection import Query
 from .query_file import EXAMPLE, name_cell, query_cell
 from .site import Link, Site

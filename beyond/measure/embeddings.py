@@ -9,7 +9,8 @@ from heapq import nlargest
 from operator import itemgetter, mul
 from struct import unpack
 
-from .. import markdown, search, terminal
+from .. import search, terminal
+from ..text import markdown
 from .collection import DEPTH, Collection, Run, competing
 from .server import Server, unit
 from .vectors import Vectors, kept_vectors

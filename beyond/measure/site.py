@@ -10,7 +10,8 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from .. import markdown, search, terminal
+from .. import search, terminal
+from ..text import markdown
 from .addresses import LONGEST_URL, Published, address
 from .names import Names
 from .site_config import find_config

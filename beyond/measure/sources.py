@@ -6,7 +6,8 @@ import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from .. import files, search, terminal
+from .. import search, terminal
+from ..text import files
 from . import beir
 from .collection import Collection, Query
 from .names import Names, without_line

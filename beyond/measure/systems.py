@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from .. import forks, search, terminal
-from ..best import Best
+from .. import search, terminal
 from ..folder import Folder
-from ..pages import Page
-from ..views import BEST
+from ..index import forks
+from ..index.views import BEST
+from ..rank.best import Best
+from ..rank.pages import Page
 from .collection import Collection, Query, Ranker, Run
 
 TOKENIZER_OF: dict[str, search.Tokenizer] = {  # in the order of the report

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from hashlib import sha256
 
-from .. import cache, terminal
+from .. import terminal
+from ..index import cache
 from .server import Server, Vector
 
 TABLE = "CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, size INTEGER, numbers BLOB)"

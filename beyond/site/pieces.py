@@ -18,9 +18,9 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from ..pages import Fields, Page, weighted_counts
+from ..rank.pages import Fields, Page, weighted_counts
+from ..rank.words import tok_words, versions
 from ..terminal import progress
-from ..words import tok_words, versions
 from .reader import Document
 
 WORDS_PER_FILE = 400

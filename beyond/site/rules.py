@@ -6,7 +6,8 @@ import re
 from collections import defaultdict
 from unicodedata import category, is_normalized
 
-from .. import best, forms, search, words
+from .. import search
+from ..rank import best, forms, words
 
 
 def in_javascript(pattern: str) -> str:

@@ -12,9 +12,10 @@ from unittest import mock
 
 import queries
 import search
-from beyond import best, forms, pages, terminal
+from beyond import terminal
 from beyond.measure import scores, systems
 from beyond.measure.collection import Collection, Ranker
+from beyond.rank import best, forms, pages
 
 FLAT = dict.fromkeys(pages.WEIGHTS, 1e-9) | {"title": 1, "text": 1}
 
@@ -26,7 +27,7 @@ def steps(collection: Collection) -> Iterator[tuple[str, Ranker]]:
         with mock.patch.object(forms.Reader, "relatives", return_value={}):
             with (
                 mock.patch.dict(pages.WEIGHTS, FLAT),
-                mock.patch("beyond.workers.cores", lambda: 1),
+                mock.patch("beyond.index.workers.cores", lambda: 1),
             ):
                 yield "visible text", systems.best(collection)
             yield "fields", systems.best(collection)

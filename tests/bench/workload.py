@@ -7,7 +7,7 @@ import random
 
 import queries
 import search
-from beyond import files
+from beyond.text import files
 
 WARM_UP, TIMED = 1500, 1000  # queries
 

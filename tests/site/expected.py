@@ -11,9 +11,9 @@ import unicodedata
 from pathlib import Path
 
 import search
-from beyond.best import Best
+from beyond.rank.best import Best
+from beyond.rank.words import tok_words
 from beyond.site.crawl import crawl
-from beyond.words import tok_words
 
 ROOT = Path(__file__).resolve().parents[2]
 TRICKY = [

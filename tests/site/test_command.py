@@ -5,9 +5,9 @@ import re
 import unittest
 from unittest import mock
 
+from beyond.rank.words import tok_words
 from beyond.site import command, pieces
 from beyond.site.reader import read
-from beyond.words import tok_words
 from tests.support import FolderTest, call
 
 

@@ -16,11 +16,12 @@ from statistics import fmean
 from urllib.parse import unquote, urlsplit
 
 import search
-from beyond import documents, terminal
-from beyond.best import Best
+from beyond import terminal
 from beyond.measure.names import Names
 from beyond.measure.query_file import read_queries
 from beyond.measure.scores import ndcg
+from beyond.rank.best import Best
+from beyond.text import documents
 
 HERE = Path(__file__).parent
 

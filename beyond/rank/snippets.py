@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 from math import fsum
 
-from . import markdown, search
-from .documents import Document
+from .. import search
+from ..terminal import columns
+from ..text import markdown
+from ..text.documents import Document
 from .query import phrase_starts
-from .terminal import columns
 from .words import is_run
 
 Line = tuple[int, str]  # its number and its text

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 
-from . import search
-from .corpus import Corpus
-from .documents import Document
+from .. import search
+from ..index.corpus import Corpus
+from ..index.views import BEST
+from ..text.documents import Document
 from .forms import SAME_STEM
 from .pages import tag_terms
 from .query import Query, may_hold, phrase_starts, phrase_words
-from .views import BEST
 from .words import is_run
 
 Wanted = Callable[[int], bool]

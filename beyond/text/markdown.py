@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from . import search
+from .. import search
 
 # Each kind of inline markup. None may run past the next of its own openers, which keeps it linear.
 TARGET = r"[^()\n]*(?:\([^()\n]*\)[^()\n]*)*"

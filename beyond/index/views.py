@@ -6,7 +6,7 @@ import os
 from array import array
 from collections import Counter
 
-from . import search
+from .. import search
 from .segment import Builder, Counted
 
 BEST = "best"
@@ -24,7 +24,8 @@ class View:
         post = search.read_post(os.path.join(self.folder, path))
         texts = [post.text]
         if self.passages or self.tokenizer == BEST:
-            from . import best, documents
+            from ..rank import best
+            from ..text import documents
 
             cut = documents.cut(path.rpartition(".")[0], post, self.passages)
             if self.tokenizer == BEST:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from . import search
+from .. import search
 from .words import is_run
 
 PHRASE = r'(?a)(?<!\w)["“„＂]([^"“”„＂]+)["”“＂](?!\w)'  # any other quote is just punctuation

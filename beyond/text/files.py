@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from . import gitignore, search
+from .. import search
+from . import gitignore
 
 
 class Listing:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from . import search
+from .. import search
 from .words import tok_words, tokens_of
 
 # How many mentions in the text one mention in each field is worth

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from . import search
+from .. import search
 
 PASSAGE_TOKENS = 300
 

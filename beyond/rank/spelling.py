@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import search
+from .. import search
 
 MOST_LONGER = 5
 

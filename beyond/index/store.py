@@ -17,7 +17,8 @@ from contextlib import suppress
 from functools import cache, cached_property
 from itertools import accumulate, chain, compress, repeat
 
-from . import search, workers
+from .. import search
+from . import workers
 from .cache import Cache, remove
 from .segment import Damaged, Segment, sealed, unsealed
 from .stamps import Stamps, wait_for_the_tick

@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import compress, count, islice
 from math import fsum
 
-from . import TYPE_CHECKING, search
+from .. import TYPE_CHECKING, search
+from ..index.merged import MergedIndex
+from ..index.segment import Builder, Counted, Segment
 from .forms import Reader, Term
-from .merged import MergedIndex
 from .pages import Page, tag_terms, weighted_counts
-from .segment import Builder, Counted, Segment
 from .words import is_run, tok_words
 
 if TYPE_CHECKING:

@@ -6,9 +6,10 @@ from collections import Counter
 from itertools import chain
 from math import hypot
 
-from . import best, search, spelling
-from .corpus import Corpus
-from .documents import Document
+from .. import search
+from ..index.corpus import Corpus
+from ..text.documents import Document
+from . import best, spelling
 from .filters import Wanted
 from .hits import Share
 from .pages import WEIGHTS

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, compress, count
 
-from . import TYPE_CHECKING, search
+from .. import TYPE_CHECKING, search
 from .forks import in_shares
 from .segment import Segment
 

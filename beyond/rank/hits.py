@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from . import search, snippets
-from .documents import Document
+from .. import search
+from ..text.documents import Document
+from . import snippets
 
 SNIPPET = 200  # columns
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import search
+from .. import search
 
 ITEM = r""""(?:\\.|[^"\\])*"|'(?:''|[^'])*'|[^,\s][^,\n]*"""  # quoted, or up to a comma
 

@@ -13,7 +13,7 @@ from functools import partial
 from itertools import chain
 from math import ceil
 
-from . import TYPE_CHECKING
+from .. import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from typing import Any, TypeVar

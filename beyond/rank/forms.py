@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from . import search, spelling
-from .merged import MergedIndex
+from .. import search
+from ..index.merged import MergedIndex
+from . import spelling
 from .words import is_run, tokens_of, typed_words, versions
 
 # What a mention is worth, where the word as typed is worth 1

@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import accumulate
 from operator import iadd
 
-from . import search
+from .. import search
 
 BLANK_PUNCTUATION = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))  # for bytes.translate
 SINGLES = f"[{search.HAN}]|^[{search.HANGUL}]"  # a kanji is a word; so is 락 in 락을

@@ -6,9 +6,10 @@ import os
 from collections.abc import Iterator
 from functools import cached_property
 
-from . import front, markdown, search
+from .. import search
+from ..rank.pages import Page
+from . import front, markdown
 from . import passages as cutter
-from .pages import Page
 
 INLINE_TAG = r"#(?<!\S#)(?![\d/-]+\b|[0-9a-f]{6}\b)(\w[\w/-]{0,99})"  # but not #12 or #ff0000
 MOST_REPEATED = 300  # characters of a post's title or names that each later passage repeats

@@ -6,7 +6,7 @@ import os
 import re
 from fnmatch import fnmatchcase
 
-from . import search
+from .. import search
 
 WILD = "*?[]\\"
 

@@ -7,14 +7,15 @@ from bisect import bisect_right
 from functools import cached_property
 from unicodedata import is_normalized, normalize
 
-from . import documents, search
-from .best import Best
-from .documents import Document
+from .. import search
+from ..rank.best import Best
+from ..rank.words import tok_words
+from ..text import documents
+from ..text.documents import Document
 from .merged import MergedIndex
 from .stamps import Stamps
 from .store import Store
 from .views import BEST
-from .words import tok_words
 
 MOST_KEPT = 2**24  # characters of the files that were read last
 

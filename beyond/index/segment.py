@@ -20,7 +20,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate, chain
 
-from . import TYPE_CHECKING
+from .. import TYPE_CHECKING
 from .cache import remove
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""Which files, and what do they say?"""

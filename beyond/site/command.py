@@ -22,8 +22,8 @@ COPIED = ["ui.js", "ui.css", "index.html"]
 
 
 def source(name: str) -> str:
-    """One of the files beside this one."""
-    return Path(__file__).with_name(name).read_text("utf-8")
+    """One of the files that are shipped to the browser."""
+    return (Path(__file__).parent / "browser" / name).read_text("utf-8")
 
 
 def script() -> str:

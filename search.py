@@ -23,6 +23,7 @@ from itertools import accumulate, compress, groupby
 from math import ceil, hypot, log, sqrt
 from operator import iadd, itemgetter
 from stat import S_ISREG
+from typing import Any, Literal, NamedTuple
 
 Tokenizer = Callable[[str], list[str]]
 Counts = Mapping[int, float]  # document number -> how often one term occurs in it
@@ -101,13 +102,11 @@ def idf(df: int, n: int) -> float:
 
 
 # ---- 4. The inverted index, and two ways to rank with it -----------------------------------------
-# Both score a document alike: the sum, over the query's terms, of two factors. One is the term's
-# weight in the query. The other is what its count in that document is worth.
 
-Worth = Callable[[float, int], float]  # (tf, document number) -> the second factor
 Postings = Mapping[str, Counts]  # term -> {document number: count}
-Pairs = Iterable[tuple[int, int]]  # (document number, count)
-Weights = dict[str, float]  # term -> the first factor
+Terms = list[tuple[str, Counts]]  # a query's terms, each with its postings
+Scores = dict[int, float]  # document number -> score
+Pairs = Iterable[tuple[int, float]]  # (document number, count)
 
 
 class Index:
@@ -116,67 +115,100 @@ class Index:
     def __init__(
         self, docs: Mapping[str, str] | Iterable[tuple[str, str]], tokenize: Tokenizer = tok_bigram
     ) -> None:
-        self.tokenize = tokenize
-        self.ids: list[str] = []  # by document number
-        self.length: list[float] = []  # in tokens
+        self.tokenize, self.cuts_pairs = tokenize, tokenize is tok_bigram
+        ids, length = [], []  # by document number; a length is in tokens
         postings: dict[str, dict[int, int]] = defaultdict(dict)
         for doc, (slug, text) in enumerate(docs.items() if isinstance(docs, Mapping) else docs):
             tokens = tokenize(text)
-            self.ids.append(slug)
-            self.length.append(len(tokens))
+            ids.append(slug)
+            length.append(len(tokens))
             for term, tf in Counter(tokens).items():
                 postings[term][doc] = tf
-        self.postings: Postings = dict(postings)
-        self.N = len(self.ids)
-        self.avgdl = sum(self.length) / (self.N or 1)
-        terms = ((len(counts), counts.items()) for counts in postings.values())
-        self.norm = vector_lengths(terms, self.N, self.N)
-        self.lanes = Lanes(self.ids, sum(map(dict.__sizeof__, postings.values())) * 3 // 5)
+        self.hold(ids, dict(postings), length)
+        self.need_norms()
 
-    def look_up(self, query: str) -> list[tuple[str, Counts]]:
+    def hold(self, ids: Sequence[str], postings: Postings, length: Sequence[float]) -> None:
+        """Take these counts as the whole collection."""
+        self.ids, self.postings, self.length, self.N = ids, postings, length, len(ids)
+        self.avgdl = sum(length) / (self.N or 1)
+        self.norm: Sequence[float] = ()
+        self.lanes = Lanes()  # appendix C: the same hits sooner, once it is asked again and again
+
+    def need_norms(self) -> None:
+        """Work out the length of each document's TF-IDF vector, unless that has been done."""
+        if not self.norm:
+            terms = ((len(counts), counts.items()) for counts in self.postings.values())
+            self.norm = vector_lengths(terms, self.N, self.N)
+
+    def look_up(self, query: str) -> Terms:
         """(term, counts) for each of the query's tokens that some document holds."""
         postings, tokens = self.postings, self.tokenize(query)
-        if not query.isascii() and 1 in map(len, tokens):
-            return widen(query, tokens, self)  # 型 is too short for a pair: see appendix A
+        if self.cuts_pairs and not query.isascii() and 1 in map(len, tokens):
+            return widen(query, tokens, postings)  # 型 is too short for a pair: see appendix A
         return [(term, postings[term]) for term in tokens if term in postings]
 
     def tfidf(self, query: str, k: int = 10) -> Hits:
-        """Rank by the cosine of two vectors of log_tf * log_idf: the query's and a document's."""
-        terms, norm = self.look_up(query), self.norm
-        found, vector = dict(terms), tfidf_vector(terms, self.N)
-        weights = {term: vector[term] * log_idf(len(found[term]), self.N) for term in found}
-        hits = self.top("TF-IDF", found, weights, lambda tf, doc: log_tf(tf) / norm[doc], k)
+        """The k best documents by TF-IDF."""
+        check_knobs(k)
+        terms = self.look_up(query)
+        return self.lanes.tfidf(self, terms, k) or self.top(self.tfidf_scores(terms), k)
+
+    def tfidf_scores(self, terms: Terms) -> Scores:
+        """The cosine of two vectors of log_tf * log_idf: the query's and each document's."""
+        self.need_norms()
+        vector = tfidf_vector(terms, self.N)
+        scores: Scores = defaultdict(float)
+        for term, counts in distinct(terms):
+            weight = vector[term] * log_idf(len(counts), self.N)
+            for doc, tf in counts.items():  # only documents that hold the term are visited
+                scores[doc] += weight * (log_tf(tf) / self.norm[doc])
         query_norm = hypot(*vector.values())
-        return [(slug, score / query_norm) for slug, score in hits]
+        return {doc: score / query_norm for doc, score in scores.items() if score > 0}
 
     def bm25(self, query: str, k: int = 10, k1: float = K1, b: float = B) -> Hits:
-        """Rank by the sum of idf * saturation, over the query's distinct terms."""
-        found, n = dict(self.look_up(query)), self.N
-        weights = {term: idf(len(counts), n) for term, counts in found.items()}
-        return self.top((k1, b), found, weights, self.saturated(k1, b), k)
+        """The k best documents by BM25."""
+        check_knobs(k, k1, b)
+        terms = self.look_up(query)
+        return self.lanes.bm25(self, terms, k, k1, b) or self.top(self.bm25_scores(terms, k1, b), k)
 
-    def saturated(self, k1: float, b: float) -> Worth:
-        """What BM25 makes of a count in one of these documents."""
-        check_knobs(1, k1, b)
-        length, avgdl = self.length, self.avgdl or 1.0
-        return lambda tf, doc: saturation(tf, length[doc] / avgdl, k1, b)
+    def bm25_scores(self, terms: Terms, k1: float = K1, b: float = B) -> Scores:
+        """The sum of idf * saturation, over the query's distinct terms."""
+        scores: Scores = defaultdict(float)
+        for _, counts in distinct(terms):
+            weight = idf(len(counts), self.N)
+            for doc, tf in counts.items():
+                scores[doc] += weight * saturation(tf, self.length[doc] / self.avgdl, k1, b)
+        return dict(scores)
 
-    def top(self, method: object, found: Postings, weights: Weights, worth: Worth, k: int) -> Hits:
-        """The k best with a score above 0. Ties go to the earlier document."""
-        check_knobs(k)
-        if hits := self.lanes.top(method, found, weights, worth, k):
-            return hits  # appendix C: the same as the lines below, sooner
-        scores: dict[int, float] = defaultdict(float)
-        for term, weight in sorted(weights.items(), key=itemgetter(1)):  # so that equal sums tie
-            for doc, tf in found[term].items():  # only documents that hold the term are visited
-                scores[doc] += weight * worth(tf, doc)
+    def top(self, scores: Scores, k: int) -> Hits:
+        """The k best. Ties go to the earlier document."""
         best = sorted(sorted(scores), key=scores.__getitem__, reverse=True)[:k]
-        return [(self.ids[doc], scores[doc]) for doc in best if scores[doc] > 0]
+        return [(self.ids[doc], scores[doc]) for doc in best]
+
+    @classmethod
+    def of(
+        cls,
+        ids: Sequence[str],
+        postings: Postings,
+        length: Sequence[float],
+        tokenize: Tokenizer = tok_bigram,
+        norm: Sequence[float] = (),
+    ) -> Index:
+        """An index of counts made earlier, such as a saved one. Only TF-IDF uses `norm`."""
+        index = cls({}, tokenize)
+        index.hold(ids, postings, length)
+        index.norm = norm
+        return index
 
 
-def tfidf_vector(terms: list[tuple[str, Counts]], n: int) -> Weights:
+def distinct(terms: Terms) -> Terms:
+    """Each term once, rarest first. Floats that are added in one order tie when they should."""
+    return sorted(dict(terms).items(), key=lambda term: len(term[1]))
+
+
+def tfidf_vector(terms: Terms, n: int) -> dict[str, float]:
     """A query's vector: its terms are weighed as a document's are."""
-    tf = Counter(map(itemgetter(0), terms))
+    tf = Counter(term for term, _ in terms)
     return {term: log_tf(tf[term]) * log_idf(len(counts), n) for term, counts in terms}
 
 
@@ -214,12 +246,9 @@ def print_hits(folder: str, query: str) -> int:
 # ==== The lecture ends here. Appendix A: every alphabet, and word forms ===========================
 
 regex: Callable[[str], re.Pattern[str]] = cache(re.compile)  # one run needs few of the patterns
-TYPE_CHECKING = False  # as typing.TYPE_CHECKING, without the time that importing typing takes
-if TYPE_CHECKING:
-    from typing import Any, Literal
 
 
-class Table(dict["Any", "Any"]):
+class Table(dict[Any, Any]):
     """A function's results, each worked out when first looked up. It is quicker than lru_cache."""
 
     def __init__(self, function: Callable[[Any], Any]) -> None:
@@ -285,7 +314,7 @@ def fold(text: str) -> str:
 PAIR, SYLLABLE, KANJI_WORD = f"[{PAIRED}]{{2}}", f"[{HAN}{HANGUL}]", rf"[{HAN}](?<!\w.)(?!\w)"
 
 
-def widen(query: str, tokens: list[str], index: Index) -> list[tuple[str, Counts]]:
+def widen(query: str, tokens: list[str], postings: Postings) -> Terms:
     """Index.look_up, where a lone character is also counted in the pairs that hold it, as *型*.
 
     That goes for a kanji typed as a word, and for any kanji or syllable in a query without a pair.
@@ -294,10 +323,10 @@ def widen(query: str, tokens: list[str], index: Index) -> list[tuple[str, Counts
     lone = regex(KANJI_WORD).findall(nfkc(query)) if has_pair else regex(SYLLABLE).findall(text)
     found = []
     for token in tokens:
-        if token in lone and index.tokenize(token * 3) == [token * 2] * 2:  # it cuts only pairs
-            found.append((f"*{token}*", within_runs(token, index.postings)))
+        if token in lone:
+            found.append((f"*{token}*", within_runs(token, postings)))
         else:
-            found.append((token, index.postings.get(token, {})))
+            found.append((token, postings.get(token, {})))
     return [(term, counts) for term, counts in found if counts]
 
 
@@ -680,116 +709,161 @@ def name_files(paths: Iterable[str]) -> dict[str, str]:
 
 
 # ==== Appendix C: the same top k, faster ==========================================================
-# A Python integer can be a vector. Give each document a lane of bits, fill the lanes with one
-# term's scores in fixed point, and a single `+` adds that term to every document at C speed.
-# For few documents the lanes have 64 bits and hold the scores themselves. For many, 16 bits are
-# quicker to add; they only pick out the contenders, which the formula then scores.
+# An index that is asked again and again meets the same terms, so it keeps what each term adds to
+# each document's score. Among few documents, adding those shares up is all there is left to do.
+# Among many, a Python integer serves as a vector. Each document has a lane of 16 bits, the lanes
+# hold one term's shares in fixed point, and a single `+` adds that term to every document at C
+# speed. The sums are rough: they only pick out the contenders, which the formula then scores.
 
-WIDE_UP_TO = 128  # documents
+WARM_UP = 10  # queries that an index answers the plain way, since keeping shares has its cost
+FEW = 128  # documents
 RARE = 64  # among many documents, a term in under 1/RARE of them gets no lanes of its own
 LEVELS = 32  # a small sum is scaled up until its lanes' top bytes can reach this value
+BM25_UNIT, TFIDF_UNIT = 2**-8, 2**-11  # the score that a 1 in a lane stands for
+ROOM_PER_TOKEN, LEAST_ROOM = 6, 2**22  # bytes that an index may spend on shares
+
+Worth = Callable[[float, int], float]  # (tf, document number) -> what a term's weight is paid on
 
 
-# What one term adds to each score, rounded up to whole units. It is in `lanes`, or else in `rare`.
-Packed = tuple[float, Counts, int, int, Sequence[int]]  # weight, counts, most units, lanes, rare
+class Packed(NamedTuple):
+    """What one term adds to each score. Only one of `shares`, `lanes` and `rare` is filled."""
+
+    weight: float
+    counts: Counts
+    shares: Sequence[tuple[int, float]] = ()  # among few documents: (document number, share)
+    most: int = 0  # the largest share, rounded up to whole units as those below are
+    lanes: int = 0  # a common term's shares
+    rare: Sequence[int] = ()  # a rare term's, in the order of `counts`
+
+    def size(self) -> int:
+        """In bytes, roughly."""
+        return 300 + 88 * len(self.shares) + sys.getsizeof(self.lanes) + 2 * len(self.rare)
 
 
 def pack(weight: float, counts: Counts, worth: Worth, unit: float, n: int) -> Packed:
-    wide, scale = n <= WIDE_UP_TO, weight / unit
+    """A term's shares, in the form that is quickest to add up among n documents."""
+    if n <= FEW:
+        return Packed(weight, counts, [(d, weight * worth(tf, d)) for d, tf in counts.items()])
+    scale = weight / unit
     units = [ceil(scale * worth(tf, doc)) for doc, tf in counts.items()]
-    if (most := max(units)) >> (64 if wide else 16):
-        return weight, counts, most, 1, ()  # too much for a lane: `most` sends it the plain way
-    if not wide and len(units) * RARE < n:
-        return weight, counts, most, 0, array("H", units)
-    lanes = array("Q" if wide else "H", [0]) * n
+    if (most := max(units)) >= 2**16:
+        return Packed(weight, counts, most=most, lanes=1)  # `most` will send it the plain way
+    if len(units) * RARE < n:
+        return Packed(weight, counts, most=most, rare=array("H", units))
+    lanes = array("H", [0]) * n
     for doc, share in zip(counts, units):
         lanes[doc] = share
-    return weight, counts, most, int.from_bytes(lanes, sys.byteorder), ()
+    return Packed(weight, counts, most=most, lanes=int.from_bytes(lanes, sys.byteorder))
 
 
 class Lanes:
-    """Index.top's answers, sooner. It remembers terms, in `room` bytes, but never a query."""
+    """The very hits of Index.top, sooner; or none, which leaves the query to the lecture's loops.
 
-    def __init__(self, ids: Sequence[str], room: int) -> None:
-        self.ids, self.room = ids, max(room, 2**22)
-        self.known: dict[object, dict[tuple[str, float], Packed]] = defaultdict(dict)
+    It remembers terms, in `room` bytes, but never a query.
+    """
+
+    def __init__(self) -> None:
+        self.asked = self.room = 0
+        self.known: dict[object, dict[object, Packed]] = defaultdict(dict)  # by method, then term
         self.used: dict[object, int] = defaultdict(int)  # method -> bytes
 
-    def top(self, method: object, found: Postings, terms: Weights, worth: Worth, k: int) -> Hits:
-        """Equal to the sum and the sort in Index.top, which take over when this returns nothing."""
-        known, n = self.known[method], len(self.ids)
-        parts = [known.get(key) or self.learn(method, key, found, worth) for key in terms.items()]
-        if n <= WIDE_UP_TO:
-            return top_wide(parts, self.ids, k)
-        parts.sort(key=itemgetter(0))
-        hits = []
-        for doc in shortlist(parts, n, k):
-            score = 0.0
-            for weight, counts, _, _, _ in parts:
-                if tf := counts.get(doc):
-                    score += weight * worth(tf, doc)
-            hits.append((self.ids[doc], score))
-        return sorted(hits, key=itemgetter(1), reverse=True)[:k]
+    def is_warm(self, index: Index) -> bool:
+        """Count a query. Have there been enough for shares to be worth keeping?"""
+        self.asked += 1
+        if self.asked > WARM_UP and not self.room:
+            self.room = max(LEAST_ROOM, ROOM_PER_TOKEN * int(sum(index.length)))
+        return self.asked > WARM_UP
 
-    def learn(self, method: object, key: Any, found: Postings, worth: Worth) -> Packed:
-        """Pack a term, and remember it if forgetting other methods' terms makes room for it.
+    def tfidf(self, index: Index, terms: Terms, k: int) -> Hits:
+        """Equal to index.top(index.tfidf_scores(terms), k)."""
+        if not self.is_warm(index):
+            return []
+        index.need_norms()
+        norm, n, known = index.norm, index.N, self.known["TF-IDF"]
+        vector = tfidf_vector(terms, n)
+
+        def worth(tf: float, doc: int) -> float:
+            return log_tf(tf) / norm[doc]
+
+        parts = []
+        for term, counts in distinct(terms):
+            key = term, vector[term]  # a term weighs more in a query that repeats it
+            if not (part := known.get(key)):
+                part = pack(vector[term] * log_idf(len(counts), n), counts, worth, TFIDF_UNIT, n)
+                self.keep("TF-IDF", key, part)
+            parts.append(part)
+        return top_packed(index, parts, worth, k, hypot(*vector.values()) or 1.0)
+
+    def bm25(self, index: Index, terms: Terms, k: int, k1: float, b: float) -> Hits:
+        """Equal to index.top(index.bm25_scores(terms, k1, b), k)."""
+        if not self.is_warm(index):
+            return []
+        length, avgdl, n, known = index.length, index.avgdl, index.N, self.known[k1, b]
+
+        def worth(tf: float, doc: int) -> float:
+            return saturation(tf, length[doc] / avgdl, k1, b)
+
+        parts = []
+        for term, counts in distinct(terms):
+            if not (part := known.get(term)):
+                part = pack(idf(len(counts), n), counts, worth, BM25_UNIT, n)
+                self.keep((k1, b), term, part)
+            parts.append(part)
+        return top_packed(index, parts, worth, k)
+
+    def keep(self, method: object, key: object, part: Packed) -> None:
+        """Remember a term, if forgetting other methods' terms makes room for it.
 
         A method keeps the terms that it met first: the common and costly ones are among them.
         """
-        n = len(self.ids)
-        unit = 2**-40 if n <= WIDE_UP_TO else 2**-11 if method == "TF-IDF" else 2**-8
-        packed = pack(key[1], found[key[0]], worth, unit, n)
-        size = 300 + packed[3].__sizeof__() + 2 * len(packed[4])
-        while self.room < size and (others := [m for m in self.used if m != method]):
-            self.room += self.used.pop(others[0])
-            del self.known[others[0]]
-        if self.room >= size:
-            self.room -= size
+        size = part.size()
+        for other in list(self.used):
+            if other != method and sum(self.used.values()) + size > self.room:
+                self.used.pop(other, None)
+                self.known.pop(other, None)
+        if sum(self.used.values()) + size <= self.room:
             self.used[method] += size
-            self.known[method][key] = packed
-        return packed
+            self.known[method][key] = part
 
 
-@cache
-def blank_sheet(n: int) -> tuple[int, list[int]]:
-    """The float 4096.0 in each of n lanes, and the documents' numbers.
-
-    Its low 52 bits are 0 and count in units of 2**-40, so adding a score's units to them gives the
-    float 4096.0 + score. Nothing sorts as fast as floats.
-    """
-    return int.from_bytes(array("d", [4096.0] * n), sys.byteorder), list(range(n))
-
-
-def top_wide(parts: list[Packed], ids: Sequence[str], k: int) -> Hits:
-    """The k best, read straight from 64-bit lanes. Nothing, if they would overflow."""
-    (total, docs), most = blank_sheet(len(ids)), 0
-    for _, _, units, lanes, _ in parts:
-        total += lanes
-        most += units
-    if most >> 52:
-        return []
-    sums = array("d", total.to_bytes(8 * len(ids), sys.byteorder)).tolist()
-    best = sorted(docs, key=sums.__getitem__, reverse=True)[:k]
-    return [(ids[doc], sums[doc] - 4096.0) for doc in best if sums[doc] > 4096.0]
+def top_packed(index: Index, parts: list[Packed], worth: Worth, k: int, norm: float = 1.0) -> Hits:
+    """The k best by the sum of these terms' shares, over `norm`."""
+    if index.N > FEW:
+        scores = {}
+        for doc in shortlist(parts, index.N, k):
+            score = 0.0
+            for part in parts:
+                if tf := part.counts.get(doc):
+                    score += part.weight * worth(tf, doc)
+            scores[doc] = score / norm
+        return index.top(scores, k)
+    sums = [0.0] * index.N
+    for part in parts:
+        for doc, share in part.shares:
+            sums[doc] += share
+    if norm != 1.0:
+        sums = [score / norm for score in sums]
+    best = sorted(compress(range(index.N), sums), key=sums.__getitem__, reverse=True)[:k]
+    return [(index.ids[doc], sums[doc]) for doc in best]
 
 
 def shortlist(parts: list[Packed], n: int, k: int) -> list[int]:
-    """The documents that may be among the k best, by 16-bit lanes. None, if those are no use."""
+    """The documents that may be among the k best. None, if the lanes are of no use."""
     total = most = 0
-    for _, _, units, row, rare in parts:
-        if row:
-            total = total + row if total else row
-        if row or len(rare) >= k:  # a rarer term says nothing of the kth score
-            most += units
-    if not total or most >> 16:
+    for part in parts:
+        if part.lanes:
+            total = total + part.lanes if total else part.lanes  # adding to 0 would copy them
+        if part.lanes or len(part.rare) >= k:  # a rarer term says nothing of the kth score
+            most += part.most
+    if not total or most >= 2**16:
         return []
-    zoom = (LEVELS << 8) // most or 1
+    zoom = LEVELS * 256 // most or 1
     raw = bytearray((total * zoom if zoom > 1 else total).to_bytes(2 * n, sys.byteorder))
     lanes, most = memoryview(raw).cast("H"), most * zoom
-    for _, counts, _, _, rare in parts:
-        for doc, units in zip(counts, rare):
+    for part in parts:
+        for doc, units in zip(part.counts, part.rare):
             units = lanes[doc] + units * zoom
-            lanes[doc] = units if units < most else most
+            lanes[doc] = units if units < most else most  # min() would take twice as long
     return contenders(raw, most, len(parts) * zoom, k)  # each term is off by less than a unit
 
 
@@ -813,7 +887,7 @@ def contenders(raw: bytearray, most: int, slack: int, k: int) -> list[int]:
     else:
         docs = sorted(compress(range(len(lanes)), lanes), key=lanes.__getitem__, reverse=True)
     least = lanes[docs[:k][-1]] - slack
-    return sorted([doc for doc in docs if lanes[doc] >= least])
+    return [doc for doc in docs if lanes[doc] >= least]
 
 
 # ==== The command =================================================================================

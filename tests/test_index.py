@@ -45,17 +45,18 @@ class AgainstTheTextbook(unittest.TestCase):
             self.check(index.tfidf(query, k), book.tfidf(query, size), k, index)
 
     def test_the_plain_way(self):
-        with mock.patch.object(search.Lanes, "top", return_value=[]):
+        with mock.patch.object(search, "WARM_UP", math.inf):
             self.compare(Index, 40, 200, 60)
 
-    def test_wide_lanes(self):
-        for size in 1, 2, 7, 86, search.WIDE_UP_TO:
+    def test_few_documents(self):
+        for size in 1, 2, 7, 86, search.FEW:
             self.compare(Index, size, 2000, 50)
 
-    def test_narrow_lanes(self):
-        for size, vocabulary in (search.WIDE_UP_TO + 1, 10), (400, 300), (1500, 5000):
+    def test_many_documents(self):
+        for size, vocabulary in (search.FEW + 1, 10), (400, 300), (1500, 5000):
             self.compare(Index, size, vocabulary, 100)
 
+    @mock.patch.object(search, "WARM_UP", 0)
     def test_lanes_never_overflow(self):
         for size in 3, 300:
             self.docs = {f"d{i}": "filler" for i in range(size)}
@@ -117,11 +118,31 @@ class Behaviour(unittest.TestCase):
             self.assertEqual(cramped.bm25(query, k1=k1), roomy.bm25(query, k1=k1))
             self.assertEqual(cramped.tfidf(query), roomy.tfidf(query))
             packed = [p for known in cramped.lanes.known.values() for p in known.values()]
-            held = sum(300 + lanes.__sizeof__() + 2 * len(rare) for *_, lanes, rare in packed)
-            self.assertLessEqual(held, 20_000)
+            self.assertLessEqual(sum(part.size() for part in packed), 20_000)
 
-    def test_ordinary_queries_take_the_fast_path(self):
+    def test_the_taught_loops_run_until_an_index_is_asked_again_and_again(self):
         for size in 86, 1000:
             index = Index(corpus(random.Random(0), size, 100))
-            with mock.patch.object(search, "defaultdict", side_effect=AssertionError):
+            bm25 = index.bm25_scores = mock.Mock(wraps=index.bm25_scores)
+            tfidf = index.tfidf_scores = mock.Mock(wraps=index.tfidf_scores)
+            for _ in range(search.WARM_UP):
                 self.assertEqual(len(index.bm25("w1 w7 w50") + index.tfidf("w1 w7 w50")), 20)
+            self.assertEqual([bm25.call_count, tfidf.call_count], [search.WARM_UP / 2] * 2)
+
+    def test_lanes_change_not_one_digit(self):
+        for size in 40, 400:
+            rng = random.Random(size)
+            index = Index(corpus(rng, size, 300))
+            for _ in range(200):
+                query, k = words(rng, rng.choice([1, 3, 12]), 300), rng.choice([1, 10])
+                terms = index.look_up(query)
+                self.assertEqual(index.bm25(query, k), index.top(index.bm25_scores(terms), k))
+                self.assertEqual(index.tfidf(query, k), index.top(index.tfidf_scores(terms), k))
+
+    def test_an_index_of_counts_made_earlier_ranks_alike(self):
+        built = Index({"a": "cat cat 秘密鍵", "b": "dog cat", "c": "dog"})
+        for norm in built.norm, ():
+            index = Index.of(built.ids, built.postings, built.length, norm=norm)
+            self.assertEqual(index.bm25("cat 鍵"), built.bm25("cat 鍵"))
+            self.assertEqual(index.norm, norm)
+            self.assertEqual(index.tfidf("cat 鍵"), built.tfidf("cat 鍵"))

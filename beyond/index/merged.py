@@ -85,6 +85,7 @@ class MergedIndex(search.Index):
 
     postings: MergedPostings
     ids: Any
+    length: list[float]
 
     def __init__(
         self, segments: Iterable[tuple[Segment, Sequence[bool]]], tokenize: search.Tokenizer
@@ -95,7 +96,8 @@ class MergedIndex(search.Index):
             self.length += compress(segment.length, live)
         self.postings, self.N = MergedPostings(self.parts), len(self.length)
         self.ids, self.avgdl = range(self.N), sum(self.length) / (self.N or 1)
-        self.lanes = search.Lanes(self.ids, room=2**25)
+        self.lanes = search.Lanes()
+        self.cuts_pairs = tokenize is search.tok_bigram
         self.firsts = [part.first for part in self.parts]
 
     def locate(self, doc: int) -> tuple[Segment, int]:

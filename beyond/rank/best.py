@@ -134,10 +134,16 @@ class Best:
         """The k best (document, score) among the wanted ones."""
         found = {term.label: term.counts for term in terms}
         weights = {term.label: term.idf for term in terms}
-        worth, look = self.index.saturated(k1, b), SecondLook(terms)
+        search.check_knobs(k, k1, b)
+        length, avgdl, look = self.index.length, self.index.avgdl, SecondLook(terms)
+        scores: search.Scores = {}
+        for label, weight in sorted(weights.items(), key=lambda item: item[1]):
+            for doc, tf in found[label].items():
+                share = weight * search.saturation(tf, length[doc] / avgdl, k1, b)
+                scores[doc] = scores.get(doc, 0.0) + share
 
         def bm25f(k: int) -> Any:
-            return self.index.top((k1, b), found, weights, worth, k)
+            return self.index.top(scores, k)
 
         hits = first(max(k, AGAIN), bm25f, self.order, wanted)
         for i, (doc, score) in enumerate(hits[:AGAIN]):

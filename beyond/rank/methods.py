@@ -45,8 +45,10 @@ class BM25:
         return Marker(self.index.tokenize, terms)
 
     def share(self, term: str, tf: float, df: int, doc: int) -> Share:
-        idf, worth = search.idf(df, self.index.N), self.index.saturated(self.k1, self.b)
-        return Share(term, idf * worth(tf, doc) if tf else 0.0, tf, df, idf)
+        idf, length = search.idf(df, self.index.N), self.index.length[doc] / self.index.avgdl
+        return Share(
+            term, idf * search.saturation(tf, length, self.k1, self.b) if tf else 0.0, tf, df, idf
+        )
 
     def explain(self, doc: int, document: Document) -> list[Share]:
         return [
@@ -146,13 +148,14 @@ class Best:
     def explain(self, doc: int, document: Document) -> list[Share]:
         """A term's score is shared out among the fields, as they made up its weighted count."""
         fields = {name: Counter(chain(*rows)) for name, rows in document.page.fields().items()}
-        worth, shares = self.index.saturated(self.k1, self.b), []
+        length, shares = self.index.length[doc] / self.index.avgdl, []
         for term in self.look.terms:
             tf, df = term.counts.get(doc, 0), len(term.counts)
             for field, counts in fields.items():
                 held = [(counts[form], credit) for form, credit in term.forms.items()]
                 if tf and (part := WEIGHTS[field] * sum(n * credit for n, credit in held)):
-                    score, mentions = term.idf * worth(tf, doc) * part / tf, sum(n for n, _ in held)
+                    score = term.idf * search.saturation(tf, length, self.k1, self.b) * part / tf
+                    mentions = sum(n for n, _ in held)
                     shares.append(Share(term.label, score, mentions, df, term.idf, field))
             shares += [] if tf else [Share(term.label, 0.0, 0, df, term.idf, "no field")]
         bonuses = self.look.bonuses(self.index.card(doc)) if doc in self.looked_again else {}

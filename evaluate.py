@@ -15,21 +15,21 @@ import sys
 from collections.abc import Callable, Iterable, Set
 from statistics import fmean, median
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING or not __package__:
     import queries
     import search
     from beyond import terminal
-    from beyond.measure import options, study, systems
-    from beyond.measure.collection import Collection
-    from beyond.measure.scores import ScoredSet
+    from beyond.measure import study, systems
+    from beyond.measure.collection import Collection, System
 else:
     from . import queries, search
     from .beyond import terminal
-    from .beyond.measure import options, study, systems
+    from .beyond.measure import study, systems
 
 SMALL_SET = 40  # queries; a larger set's ranks are not listed
+Q = TypeVar("Q")  # a query: its text, or a LabelledQuery
 
 
 def first_right(hits: search.Hits, answer: str | Set[str]) -> int | None:
@@ -39,7 +39,7 @@ def first_right(hits: search.Hits, answer: str | Set[str]) -> int | None:
 
 
 def metrics(
-    rank_fn: Callable[[str], search.Hits], qs: Iterable[tuple[str, str | Set[str]]]
+    rank_fn: Callable[[Q], search.Hits], qs: Iterable[tuple[Q, str | Set[str]]]
 ) -> tuple[float, float, list[int | None]]:
     """(MRR@10, recall@3, ranks), for pairs of a query and its right slug, or a set of them."""
     ranks = [first_right(rank_fn(query), answer) for query, answer in qs]
@@ -69,13 +69,25 @@ def print_cost(name: str, docs: dict[str, str], index: search.Index, first_build
     )
 
 
-def print_ranks(scored: ScoredSet, brief: bool) -> None:
-    """What `metrics` gave for each system on one set of queries."""
-    for name, score in scored.systems.items():
-        if not (brief and name == "BM25/stem"):
-            ranks = f" ranks={score.ranks}" if len(score.ranks) <= SMALL_SET else ""
-            figures = f"MRR@10={score.mrr:.3f} recall@3={score.recall:.2f}"
-            terminal.say(f"  {scored.name:10} {name:10} {figures}{ranks}")
+def lecture_systems(collection: Collection, index: search.Index, k: int) -> dict[str, System]:
+    """The three that the lecture compares. Each gives a query's k best posts."""
+    return {
+        "TF-IDF": collection.system(index.tfidf, k),
+        "BM25": collection.system(index.bm25, k),
+        "BM25/space": systems.bm25_with(search.tok_space, collection, k),
+    }
+
+
+def print_quality(collection: Collection, compared: dict[str, System], brief: bool) -> None:
+    """Each system's metrics on each set of queries."""
+    for group, asked in collection.sets().items():
+        qs = [(query, query.answers) for query in asked]
+        for name, rank_fn in compared.items():
+            if brief and name == "BM25/stem":
+                continue
+            mrr, recall, ranks = metrics(rank_fn, terminal.progress(qs, name))
+            listed = f" ranks={ranks}" if len(ranks) <= SMALL_SET else ""
+            terminal.say(f"  {group:10} {name:10} MRR@10={mrr:.3f} recall@3={recall:.2f}{listed}")
 
 
 def print_latency(collection: Collection, index: search.Index) -> None:
@@ -90,23 +102,21 @@ def print_latency(collection: Collection, index: search.Index) -> None:
 
 @terminal.command
 def main() -> None:
-    asked = options.evaluate_options(__doc__)
+    asked = study.evaluate_options(__doc__)
     collections = queries.load_source(asked.source, asked.queries, asked.exclude, asked.passages)
     more = study.Study(asked, collections, metrics)
     for number, collection in enumerate(collections):
         docs, start = collection.texts(), perf_counter()
         index = systems.build_index(collection, search.tok_bigram)
         first_build = perf_counter() - start
-        report = more.assess(collection, index)  # ranks every query, and scores with `metrics`
-        if asked.json:
-            continue
-        if number and not asked.brief:
-            print()
-        print_cost(collection.name, docs, index, first_build)
-        for scored in report.sets:
-            print_ranks(scored, asked.brief)
-        print_latency(collection, index)
-        more.print_more(report)
+        compared = more.with_more(collection, lecture_systems(collection, index, asked.depth))
+        if not asked.json:
+            if number and not asked.brief:
+                print()
+            print_cost(collection.name, docs, index, first_build)
+            print_quality(collection, compared, asked.brief)
+            print_latency(collection, index)
+        more.report(collection, index, compared)
     more.finish()
 
 

@@ -15,11 +15,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING or not __package__:
     from beyond import terminal
-    from beyond.measure import drafting, labelling, options, sources
+    from beyond.measure import labelling, sources
     from beyond.measure.collection import Collection
+    from beyond.measure.links import drafting
 else:
     from .beyond import terminal
-    from .beyond.measure import drafting, labelling, options, sources
+    from .beyond.measure import labelling, sources
+    from .beyond.measure.links import drafting
 
 # ---- The sample blog's queries: (query, slug of the right post) ----------------------------------
 # They were written after the posts and before any score was seen. Never edit one to move a figure.
@@ -205,7 +207,7 @@ def load_source(
 def main() -> int:
     parser = terminal.Parser(__doc__)
     parser.add_argument("folder", help="a folder of Markdown files")
-    options.add_exclude(parser)
+    sources.add_exclude(parser)
     parser.add_argument("--site", default="", metavar="URL", help="where the folder is published")
     add = parser.add_mutually_exclusive_group().add_argument
     add("-o", "--output", metavar="FILE", help="write the draft to a new file, in UTF-8")

@@ -18,12 +18,12 @@ if TYPE_CHECKING or not __package__:
     import queries
     import search
     from beyond import terminal
-    from beyond.measure import options, systems, tuning
+    from beyond.measure import sources, systems, tuning
     from beyond.measure.collection import Collection
 else:
     from . import evaluate, queries, search
     from .beyond import terminal
-    from .beyond.measure import options, systems, tuning
+    from .beyond.measure import sources, systems, tuning
 
 K1S = 0.3, 0.6, 0.9, 1.2, 1.5, 2.0, 3.0
 BS = 0.0, 0.25, 0.5, 0.75, 1.0
@@ -31,12 +31,11 @@ BS = 0.0, 0.25, 0.5, 0.75, 1.0
 
 def sweep(index: search.Index, collection: Collection) -> tuning.Grid:
     """{(k1, b): (MRR@10, recall@3, ranks)}, from ranking every query at every setting."""
-    labels = [(query.id, query.answers) for query in collection.queries]
+    labels = [(query, query.answers) for query in collection.queries]
     grid: tuning.Grid = {}
     for k1, b in terminal.progress(list(product(K1S, BS)), "Settings"):
         bm25 = partial(index.bm25, k1=k1, b=b)
-        hits = {query.id: collection.hits(bm25, query, 10) for query in collection.queries}
-        grid[k1, b] = evaluate.metrics(hits.__getitem__, labels)
+        grid[k1, b] = evaluate.metrics(collection.system(bm25, 10), labels)
     return grid
 
 
@@ -56,7 +55,7 @@ def print_grid(collection: Collection, grid: tuning.Grid) -> None:
 
 @terminal.command
 def main() -> None:
-    parser = options.source_parser(__doc__, "grid")
+    parser = sources.source_parser(__doc__, "grid")
     parser.add_argument(
         "--tokenizer", choices=search.TOKENIZERS, default="bigram", help="(default bigram)"
     )

@@ -17,12 +17,12 @@ DEPTH = 100  # hits a query, in a run that is exported, fused or explained
 
 Run = dict[str, search.Hits]  # query id -> ranking
 Ranks = Sequence[Optional[int]]  # for each query, where its first right answer stands in the top 10
-Ranker = Callable[[str, int], search.Hits]  # (query, k) -> the k best
+RankFn = Callable[[str, int], search.Hits]  # (query, k) -> the k best
 Metrics = Callable[..., tuple[float, float, Ranks]]  # evaluate.metrics
 
 
 @dataclass
-class Query:
+class LabelledQuery:
     """What a reader would type, and which documents answer it."""
 
     text: str
@@ -46,19 +46,22 @@ class Query:
         return self.taken_from - self.answers
 
 
+System = Callable[[LabelledQuery], search.Hits]  # the best posts that compete for a query
+
+
 @dataclass
 class Collection:
     """Documents, and the queries to ask of them."""
 
     name: str
     docs: dict[str, str]  # id -> text, whose first line is the title
-    queries: list[Query]
+    queries: list[LabelledQuery]
     folder: str = ""  # where the Markdown is; a BEIR collection has none
     files: dict[str, str] = field(default_factory=dict)  # id -> path in that folder
     exclude: Sequence[str] = ()
     by_passage: bool = False  # rank passages, and then each post by its best one
 
-    def sets(self) -> dict[str, list[Query]]:
+    def sets(self) -> dict[str, list[LabelledQuery]]:
         """The queries by set, in the order of their first mention."""
         sets = defaultdict(list)
         for query in self.queries:
@@ -81,7 +84,7 @@ class Collection:
         """{id: text} of what is indexed: the posts, or their passages."""
         return {name: text for name, (_, text) in self._cut.items()} or self.docs
 
-    def hits(self, rank: Ranker, query: Query, k: int) -> search.Hits:
+    def hits(self, rank: RankFn, query: LabelledQuery, k: int) -> search.Hits:
         """The k best posts that compete for a query, from a ranker of `texts()`."""
         barred = query.barred
         depth = (k + len(barred)) * (4 if self.by_passage else 1)
@@ -95,26 +98,20 @@ class Collection:
                 return hits[:k]
             depth *= 4  # the passages came from too few posts
 
-    def run(self, rank: Ranker, k: int, label: str) -> Run:
-        """Every query's k best posts."""
-        return {q.id: self.hits(rank, q, k) for q in terminal.progress(self.queries, label)}
+    def system(self, rank: RankFn, k: int) -> System:
+        """A ranker as a system. It ranks each query once, however many reports need its hits."""
+        run: Run = {}
 
+        def hits(query: LabelledQuery) -> search.Hits:
+            if query.id not in run:
+                run[query.id] = self.hits(rank, query, k)
+            return run[query.id]
 
-def competing(run: Run, queries: list[Query]) -> Run:
-    """A run that was made elsewhere, for these queries and without their barred documents."""
-    barred = {query.id: query.barred for query in queries}
-    return {
-        name: [hit for hit in run.get(name, []) if hit[0] not in barred[name]] for name in barred
-    }
+        return hits
 
-
-def fuse(*runs: Run) -> Run:
-    """Reciprocal rank fusion: a document earns 1 / (60 + rank) from each run that holds it."""
-    fused = {}
-    for query in runs[0]:
-        scores: dict[str, float] = defaultdict(float)
-        for run in runs:
-            for rank, (doc, _) in enumerate(run.get(query, [])[:DEPTH], 1):
-                scores[doc] += 1 / (60 + rank)
-        fused[query] = sorted(scores.items(), key=lambda hit: -hit[1])
-    return fused
+    def runs(self, systems: dict[str, System]) -> dict[str, Run]:
+        """Each system's hits for every query."""
+        return {
+            name: {query.id: system(query) for query in terminal.progress(self.queries, name)}
+            for name, system in systems.items()
+        }

@@ -10,10 +10,11 @@ from operator import itemgetter, mul
 from struct import unpack
 
 from .. import search, terminal
+from ..meaning.client import Client, unit
+from ..meaning.vectors import Vectors, kept_vectors
 from ..text import markdown
-from .collection import DEPTH, Collection, Run, competing
-from .server import Server, unit
-from .vectors import Vectors, kept_vectors
+from .collection import DEPTH, Collection, Run
+from .systems import competing
 
 BATCH_TEXTS, BATCH_CHARACTERS = 32, 16_000  # far below OpenAI's limits, and little to lose
 QUERIES_AT_ONCE = 300  # so that memory doesn't grow with queries × posts
@@ -92,7 +93,7 @@ def nearest(
 class Embeddings:
     """A model, and what it wants in front of each kind of text."""
 
-    server: Server
+    client: Client
     query_prefix: str = ""
     passage_prefix: str = ""
 
@@ -102,10 +103,10 @@ class Embeddings:
         if not new:
             return
         size = sum(map(len, new)) + len(prefix) * len(new)
-        terminal.note(f"sending {len(new):,} {kind} ({size:,} characters) to {self.server.host}")
+        terminal.note(f"sending {len(new):,} {kind} ({size:,} characters) to {self.client.host}")
         for batch in terminal.progress(list(batches(new)), f"Embedding {kind}, batch"):
             try:
-                for text, vectors in zip(batch, self.server.embed(prefix, batch)):
+                for text, vectors in zip(batch, self.client.embed(prefix, batch)):
                     kept.add(prefix + text, vectors)
             finally:
                 kept.db.commit()
@@ -118,7 +119,7 @@ class Embeddings:
         """Every query's nearest posts."""
         texts, run = passages_of(collection), Run()
         depth = DEPTH + max(len(query.barred) for query in collection.queries)
-        with kept_vectors(self.server) as kept:
+        with kept_vectors(self.client) as kept:
 
             def posts() -> Iterator[tuple[str, list[tuple[float, ...]]]]:
                 for slug, passages in terminal.progress(texts.items(), "Comparing"):

@@ -7,14 +7,13 @@ import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 
 from .. import search, terminal
 from . import sources, systems
-from .collection import DEFAULT_SET, Collection, Query, Ranker, fuse
+from .collection import DEFAULT_SET, Collection, LabelledQuery, RankFn
+from .formats.query_file import QueryTable, key_of, name_cell, query_cell, query_in
+from .formats.table import join_row
 from .names import Names
-from .query_file import QueryTable, key_of, name_cell, query_cell, query_in
-from .table import join_row
 
 SET = "typed"
 POOLED = 5  # hits from each system
@@ -47,11 +46,12 @@ class LabelFile:
 
     def add(self, text: str, answer: str) -> bool:
         """Save one label, unless the file already grades this answer to this query."""
-        if (label := (key_of(Query(text, self.set)), answer)) in self.known:
+        if (label := (key_of(LabelledQuery(text, self.set)), answer)) in self.known:
             return False
         record = {"query": query_cell(text), "answer": name_cell(answer), "set": self.set}
         table = self.table
-        places = table.columns or {"query": table.answers_first, "answer": not table.answers_first}
+        unnamed = {"answer": 0, "query": 1} if table.answers_first else {"query": 0, "answer": 1}
+        places = table.columns or unnamed
         cells = [""] * max(2, len(table.header.cells))
         for column, place in places.items():
             cells[place] = record.get(column, "")
@@ -61,10 +61,10 @@ class LabelFile:
         return True
 
 
-def pool(collection: Collection, rankers: list[Ranker], text: str) -> list[str]:
+def pool(collection: Collection, rankers: list[RankFn], text: str) -> list[str]:
     """The posts that any system puts near the top, those that most agree on first."""
-    runs = [{text: collection.hits(rank, Query(text), POOLED)} for rank in rankers]
-    return [doc for doc, _ in fuse(*runs)[text]]
+    pooled = systems.fuse(*(collection.system(rank, POOLED) for rank in rankers))
+    return [doc for doc, _ in pooled(LabelledQuery(text))]
 
 
 def chosen(reply: str, pooled: list[str], names: Names) -> list[str]:
@@ -104,10 +104,16 @@ def label(folder: str, exclude: Sequence[str], path: str) -> None:
     names = sources.PostNames(collection)
     file = LabelFile(path, names)
     index = systems.build_index(collection, search.tok_bigram)
-    rankers = [systems.ranker(name, collection, index) for name in systems.TOKENIZER_OF]
+    rankers: list[RankFn] = [
+        index.tfidf,
+        index.bm25,
+        systems.build_index(collection, search.tok_space).bm25,
+        systems.build_index(collection, search.tok_stem).bm25,
+        systems.best(collection),
+    ]
     if sys.stdin.isatty():
         with suppress(ImportError):  # arrow keys and history, where Python has them
-            import_module("readline")
+            import readline  # noqa: F401
     with suppress(EOFError):
         while text := query_in(terminal.printable(input("\nquery (Enter ends)> "))):
             pooled = pool(collection, rankers, text)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from .. import search
-from .collection import Collection, Query, Run
+from .collection import Collection, LabelledQuery, Run
 from .scores import ScoredSet, in_top_3
 from .systems import TOKENIZER_OF
 
@@ -73,14 +73,16 @@ def lacking(index: search.Index, query: str, text: str, system: str) -> tuple[li
     return missing, sum(map(weight, missing)) / (sum(map(weight, words)) or 1)
 
 
-def best_answer(query: Query, hits: search.Hits, collection: Collection) -> tuple[str, int | None]:
+def best_answer(
+    query: LabelledQuery, hits: search.Hits, collection: Collection
+) -> tuple[str, int | None]:
     """The right answer that ranks highest, and its rank; or else the one with the best grade."""
     answers = query.answers
     for rank, (doc, _) in enumerate(hits, 1):
         if doc in answers:
             return doc, rank
     known = [doc for doc in query.grades if doc in answers and doc in collection.docs]
-    return max(known, key=query.grades.__getitem__, default=""), None
+    return max(known, key=lambda doc: query.grades[doc], default=""), None
 
 
 def misses(

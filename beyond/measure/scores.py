@@ -9,7 +9,7 @@ from math import log2
 from statistics import fmean
 
 from .. import search
-from .collection import Metrics, Query, Ranks, Run
+from .collection import LabelledQuery, Metrics, Ranks, Run
 from .significance import Difference, compare, interval, reciprocals
 
 OURS = "Best", "BM25", "BM25/stem", "TF-IDF", "BM25/space"  # in a tie, the earlier one is advised
@@ -47,9 +47,10 @@ class Score:
         return interval(reciprocals(self.ranks))
 
 
-def score(run: Run, asked: list[Query], metrics: Metrics) -> Score:
+def score(run: Run, asked: list[LabelledQuery], metrics: Metrics) -> Score:
     """A run's figures on these queries. A query without hits counts as 0."""
-    mrr, recall, ranks = metrics(run.__getitem__, [(query.id, query.answers) for query in asked])
+    labels = [(query, query.answers) for query in asked]
+    mrr, recall, ranks = metrics(lambda query: run[query.id], labels)
     return Score(mrr, recall, ranks, fmean(ndcg(run[query.id], query.grades) for query in asked))
 
 
@@ -67,7 +68,7 @@ class ScoredSet:
     """Every system's figures on the same queries."""
 
     name: str
-    queries: list[Query]
+    queries: list[LabelledQuery]
     systems: dict[str, Score]
 
     @property
@@ -102,6 +103,8 @@ class ScoredSet:
         return [query.text for query, a, b in rows if in_top_3(a) and not in_top_3(b)]
 
 
-def score_set(name: str, asked: list[Query], runs: dict[str, Run], metrics: Metrics) -> ScoredSet:
+def score_set(
+    name: str, asked: list[LabelledQuery], runs: dict[str, Run], metrics: Metrics
+) -> ScoredSet:
     """Score every run on these queries."""
     return ScoredSet(name, asked, {key: score(run, asked, metrics) for key, run in runs.items()})

@@ -8,13 +8,34 @@ from functools import cached_property
 
 from .. import search, terminal
 from ..text import files
-from . import beir
-from .collection import Collection, Query
+from .collection import Collection, LabelledQuery
+from .formats import beir
+from .formats.query_file import read_queries
+from .links.link_map import LinkMap
 from .names import Names, without_line
-from .query_file import read_queries
-from .site import Site
 
 Sample = Mapping[str, Mapping[str, list[tuple[str, str]]]]  # set -> language -> [(query, slug)]
+
+
+def source_parser(doc: str | None, brief: str) -> terminal.Parser:
+    """What evaluate.py and sweep.py take: documents, queries, and the form of the output."""
+    parser = terminal.Parser(doc)
+    add = parser.add_argument
+    add("source", help="content, content/ja, a Markdown folder (with --queries), or a BEIR folder")
+    add(
+        "--queries", metavar="FILE", help="your table of queries and answers; queries.py drafts one"
+    )
+    add_exclude(parser)
+    add("--passages", action="store_true", help="rank passages, and a post by its best one")
+    add("--brief", action="store_true", help=f"print only the lecture's {brief}")
+    add("--json", action="store_true", help="print the report as JSON")
+    return parser
+
+
+def add_exclude(parser: terminal.Parser) -> None:
+    """--exclude, as the search command takes it."""
+    says = "leave out these files or folders; may be repeated"
+    parser.add_argument("--exclude", action="append", default=[], metavar="GLOB", help=says)
 
 
 def load_folder(folder: str, exclude: Sequence[str] = (), by_passage: bool = False) -> Collection:
@@ -36,9 +57,9 @@ class PostNames(Names):
         self.files = collection.files
 
     @cached_property
-    def site(self) -> Site:
+    def site(self) -> LinkMap:
         """The posts' addresses, which take reading every link."""
-        return Site(self.folder, self.files)
+        return LinkMap(self.folder, self.files)
 
     @cached_property
     def unfiltered(self) -> Names:
@@ -61,7 +82,7 @@ def note_lost_answers(collection: Collection) -> None:
         terminal.note(f"{len(lost):,} answers are excluded, ignored or unread, such as {min(lost)}")
 
 
-def sample_queries(collection: Collection, sample: Sample) -> list[Query]:
+def sample_queries(collection: Collection, sample: Sample) -> list[LabelledQuery]:
     """The sample blog's queries in the language that the folder is named for."""
     queries = []
     for group, languages in sample.items():
@@ -71,7 +92,7 @@ def sample_queries(collection: Collection, sample: Sample) -> list[Query]:
                     f"give --queries FILE, which queries.py can draft: {collection.folder} is not "
                     f"the sample blog, since it has no post {slug!r}"
                 )
-            queries.append(Query(text, group, {slug: 1}))
+            queries.append(LabelledQuery(text, group, {slug: 1}))
     return queries
 
 

@@ -1,9 +1,9 @@
-"""Our own systems, each as a function from a query to its hits."""
+"""The systems that are measured: our own, another engine's run, and the fusion of two."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import partial
+from collections import defaultdict
+from functools import cache, partial
 
 from .. import search, terminal
 from ..folder import Folder
@@ -11,7 +11,7 @@ from ..index import forks
 from ..index.views import BEST
 from ..rank.best import Best
 from ..rank.pages import Page
-from .collection import Collection, Query, Ranker, Run
+from .collection import DEPTH, Collection, LabelledQuery, RankFn, Run, System
 
 TOKENIZER_OF: dict[str, search.Tokenizer] = {  # in the order of the report
     "TF-IDF": search.tok_bigram,
@@ -29,7 +29,7 @@ def build_index(collection: Collection, tokenize: search.Tokenizer) -> search.In
     return search.Index(terminal.progress(collection.texts().items(), "Indexing"), tokenize)
 
 
-def only_for(queries: list[Query], tokenize: search.Tokenizer) -> search.Tokenizer:
+def only_for(queries: list[LabelledQuery], tokenize: search.Tokenizer) -> search.Tokenizer:
     """A tokenizer that gives "" for each token that no query holds, and keeps no order.
 
     BM25 needs only the query's terms and each document's length, so it ranks these queries just as
@@ -39,13 +39,13 @@ def only_for(queries: list[Query], tokenize: search.Tokenizer) -> search.Tokeniz
 
     def narrowed(text: str) -> list[str]:
         tokens = tokenize(text)
-        kept = list(filter(wanted.__contains__, tokens))
+        kept = [token for token in tokens if token in wanted]
         return kept + [""] * (len(tokens) - len(kept))
 
     return narrowed
 
 
-def best(collection: Collection) -> Ranker:
+def best(collection: Collection) -> RankFn:
     """The everyday command's ranking. A BEIR document has only a title and a text."""
     if collection.folder:
         folder = Folder(collection.folder, exclude=collection.exclude, cache=False)
@@ -55,35 +55,39 @@ def best(collection: Collection) -> Ranker:
     return Best.of({doc: Page(title, text) for doc, (title, _, text) in parts.items()}).rank
 
 
-def ranker(name: str, collection: Collection, index: search.Index) -> Ranker:
-    """One of our systems. `index` is the collection's, by tok_bigram."""
-    if name == "Best":
-        return best(collection)
-    if name in ("TF-IDF", "BM25"):
-        return index.tfidf if name == "TF-IDF" else index.bm25
-    tokenize = TOKENIZER_OF[name]
-    if collection.queries:  # they are not known in advance when labelling
-        tokenize = only_for(collection.queries, tokenize)
-    return build_index(collection, tokenize).bm25
+def bm25_with(tokenize: search.Tokenizer, collection: Collection, k: int) -> System:
+    """BM25 with another tokenizer. In a large collection, a fork works it out meanwhile."""
 
+    def run() -> Run:
+        index = search.Index(collection.texts(), only_for(collection.queries, tokenize))
+        return {query.id: collection.hits(index.bm25, query, k) for query in collection.queries}
 
-def quiet_run(name: str, collection: Collection, depth: int) -> Run:
-    """The run of BM25 with another tokenizer, without a word on the terminal."""
-    index = search.Index(collection.texts(), only_for(collection.queries, TOKENIZER_OF[name]))
-    return {query.id: collection.hits(index.bm25, query, depth) for query in collection.queries}
-
-
-def run_ours(
-    names: Sequence[str], collection: Collection, index: search.Index, depth: int
-) -> dict[str, Run]:
-    """These systems' runs. In a large collection, forks build the other tokenizers' indexes."""
-    rankers = {"Best": best(collection)} if "Best" in names else {}
     is_large = sum(map(len, collection.docs.values())) >= WORTH_A_CORE
-    aside = [name for name in names if is_large and name.startswith("BM25/")]
-    started = {name: forks.start(partial(quiet_run, name, collection, depth)) for name in aside}
-    runs = {
-        name: collection.run(rankers.get(name) or ranker(name, collection, index), depth, name)
-        for name in names
-        if name not in aside
+    finished = cache(forks.start(run) if is_large else run)
+    return lambda query: finished()[query.id]
+
+
+def competing(run: Run, queries: list[LabelledQuery]) -> Run:
+    """A run that was made elsewhere, for these queries and without their barred documents."""
+    barred = {query.id: query.barred for query in queries}
+    return {
+        name: [hit for hit in run.get(name, []) if hit[0] not in barred[name]] for name in barred
     }
-    return runs | {name: result() for name, result in started.items()}
+
+
+def replay(run: Run) -> System:
+    """A finished run as a system."""
+    return lambda query: run[query.id]
+
+
+def fuse(*systems: System) -> System:
+    """Reciprocal rank fusion: a document earns 1 / (60 + rank) from each system that finds it."""
+
+    def fused(query: LabelledQuery) -> search.Hits:
+        scores: dict[str, float] = defaultdict(float)
+        for system in systems:
+            for rank, (doc, _) in enumerate(system(query)[:DEPTH], 1):
+                scores[doc] += 1 / (60 + rank)
+        return sorted(scores.items(), key=lambda hit: -hit[1])
+
+    return fused

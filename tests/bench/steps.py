@@ -14,13 +14,13 @@ import queries
 import search
 from beyond import terminal
 from beyond.measure import scores, systems
-from beyond.measure.collection import Collection, Ranker
+from beyond.measure.collection import Collection, RankFn
 from beyond.rank import best, forms, pages
 
 FLAT = dict.fromkeys(pages.WEIGHTS, 1e-9) | {"title": 1, "text": 1}
 
 
-def steps(collection: Collection) -> Iterator[tuple[str, Ranker]]:
+def steps(collection: Collection) -> Iterator[tuple[str, RankFn]]:
     """(name, ranking) for each step. Use each ranking before asking for the next."""
     yield "BM25", search.Index(collection.docs).bm25
     with mock.patch.dict(best.RULES, dict.fromkeys(best.RULES, 0)):
@@ -46,7 +46,7 @@ def main() -> None:
         [collection] = queries.load_source(folder, query_file)
         print(source)
         for name, rank in steps(collection):
-            run = collection.run(rank, 10, name)
+            run = collection.runs({name: collection.system(rank, 10)})[name]
             figure = fmean(scores.ndcg(run[query.id], query.grades) for query in collection.queries)
             print(f"  {figure:.3f}  {name}", flush=True)
 

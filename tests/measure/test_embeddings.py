@@ -4,7 +4,8 @@ import random
 import unittest
 from unittest import mock
 
-from beyond.measure import embeddings, server
+from beyond.meaning import client
+from beyond.measure import embeddings
 from tests.measure import mock_server
 from tests.measure.support import Evaluating
 
@@ -17,8 +18,8 @@ class Embedding(Evaluating):
         self.server = mock_server.start(self)
         self.waits = []
         for patch in (
-            mock.patch.object(server, "sleep", self.waits.append),
-            mock.patch.dict(os.environ, {server.KEY: SECRET}),
+            mock.patch.object(client, "sleep", self.waits.append),
+            mock.patch.dict(os.environ, {client.KEY: SECRET}),
         ):
             patch.start()
             self.addCleanup(patch.stop)
@@ -91,7 +92,7 @@ class KeptVectors(Embedding):
     def test_so_does_a_run_after_ctrl_c(self):
         self.write({f"more{i}.md": "text" for i in range(40)})
         self.server.script = [None, None, (503, "", {})]
-        with mock.patch.object(server, "sleep", side_effect=KeyboardInterrupt):
+        with mock.patch.object(client, "sleep", side_effect=KeyboardInterrupt):
             self.assertEqual(self.embed().status, 130)
         self.assertIn("sending 14 passages", self.embed().err)
         self.assertEqual(len(self.server.embedded), 4 + 46)
@@ -129,7 +130,7 @@ class Failures(Embedding):
     def test_but_not_for_ever(self):
         self.server.script = [(503, "Loading", {})] * 99
         self.assertFails("503: Loading")
-        self.assertEqual(self.waits, list(server.WAITS))
+        self.assertEqual(self.waits, list(client.WAITS))
 
     def test_the_rest_fail_at_once_in_one_line(self):
         nan = {"data": [{"index": i, "embedding": [float("nan")]} for i in range(4)]}
@@ -164,8 +165,8 @@ class Failures(Embedding):
         self.assertError(
             self.embed("--embeddings", url.replace("//", f"//a:{SECRET}@")), "password"
         )
-        with mock.patch.dict(os.environ, {server.KEY: f"{SECRET}\nx"}):
-            self.assertError(self.embed(), server.KEY)
+        with mock.patch.dict(os.environ, {client.KEY: f"{SECRET}\nx"}):
+            self.assertError(self.embed(), client.KEY)
         self.assertEqual(self.server.requests, [])
 
 
@@ -174,7 +175,7 @@ class Nearest(unittest.TestCase):
         rng = random.Random(0)
 
         def vectors(count):
-            return [tuple(server.unit([rng.gauss(0, 1) for _ in range(8)])) for _ in range(count)]
+            return [tuple(client.unit([rng.gauss(0, 1) for _ in range(8)])) for _ in range(count)]
 
         posts, asked = {f"p{i}": vectors(i % 4) for i in range(40)}, vectors(10)
         for query, hits in zip(asked, embeddings.nearest(asked, posts.items(), 5)):

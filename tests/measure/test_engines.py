@@ -1,8 +1,8 @@
 import json
 
 import evaluate
-from beyond.measure.collection import fuse
 from beyond.measure.scores import OURS
+from beyond.measure.systems import fuse
 from tests.measure.support import Evaluating
 from tests.support import FolderTest, call
 
@@ -60,8 +60,8 @@ class OtherEngines(Evaluating):
         self.assertEqual(self.evaluate("--export", self.out).status, 0)
 
     def test_fusion(self):
-        fused = fuse({"q": [("a", 9), ("b", 8)]}, {"q": [("c", 5), ("b", 4)]})
-        self.assertEqual(fused, {"q": [("b", 2 / 62), ("a", 1 / 61), ("c", 1 / 61)]})
+        fused = fuse(lambda _: [("a", 9), ("b", 8)], lambda _: [("c", 5), ("b", 4)])
+        self.assertEqual(fused("q"), [("b", 2 / 62), ("a", 1 / 61), ("c", 1 / 61)])
 
     def test_bad_runs(self):
         self.assertError(self.evaluate(*self.engine([("cat", 1)])), "line 1", "'cat'")

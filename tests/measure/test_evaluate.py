@@ -9,6 +9,7 @@ import queries
 import search
 from beyond import Folder
 from beyond.measure import misses, systems
+from beyond.measure.collection import Collection
 from tests.measure.support import Evaluating
 from tests.support import ROOT
 
@@ -37,18 +38,25 @@ class Reports(Evaluating):
             self.assertEqual([line.split()[2] for line in run], list(posts))
 
     def test_brief_builds_only_what_it_prints(self):
-        with mock.patch.object(systems, "ranker", wraps=systems.ranker) as built:
-            self.assertNotIn("Best", self.evaluate("--brief").out)
-        self.assertEqual([call.args[0] for call in built.mock_calls], list(systems.LECTURES))
+        with mock.patch.object(search, "Index", wraps=search.Index) as built:
+            with mock.patch.object(systems, "best") as best:
+                self.assertNotIn("Best", self.evaluate("--brief").out)
+        best.assert_not_called()
+        self.assertEqual(built.call_count, 5 + 1)  # five timed builds, and one for white space
+
+    def test_each_system_ranks_each_query_once(self):
+        with mock.patch.object(Collection, "hits", autospec=True, return_value=[]) as ranked:
+            self.evaluate("--misses", "--export", self.out)
+        self.assertEqual(ranked.call_count, 5 * 4)
 
     def test_the_short_cuts_rank_as_the_plain_index_does(self):
         [blog] = queries.load_source(str(ROOT / "content/ja"))
-        index = search.Index(blog.docs)
-        for name in "BM25/space", "BM25/stem":
-            plain = blog.run(search.Index(blog.docs, systems.TOKENIZER_OF[name]).bm25, 10, name)
+        for tokenize in search.tok_space, search.tok_stem:
+            plain = blog.system(search.Index(blog.docs, tokenize).bm25, 10)
             for least in 0, 10**9:  # on another core, and here
                 with mock.patch.object(systems, "WORTH_A_CORE", least):
-                    self.assertEqual(systems.run_ours([name], blog, index, 10), {name: plain})
+                    quick = systems.bm25_with(tokenize, blog, 10)
+                self.assertEqual(list(map(quick, blog.queries)), list(map(plain, blog.queries)))
 
     def test_the_latency_is_the_median_and_the_95th_percentile(self):
         self.label("".join(f"fox {i}\towl\n" for i in range(5)))

@@ -4,7 +4,7 @@ import json
 
 import evaluate
 import queries
-from beyond.measure import drafting
+from beyond.measure.links import drafting
 from tests.support import FolderTest, call
 
 

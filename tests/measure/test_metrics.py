@@ -5,7 +5,7 @@ from unittest import mock
 
 import evaluate
 from beyond.measure import scores, significance
-from beyond.measure.collection import Query
+from beyond.measure.collection import LabelledQuery
 
 # The article's Korean results: (MRR@10, recall@3, ranks), labelled and then paraphrase
 TFIDF = [
@@ -42,7 +42,9 @@ class Metrics(unittest.TestCase):
     def test_graded_labels_as_trec_eval_scores_them(self):
         for ranking, grades, *expected in TREC_EVAL:
             hits = [(doc, 1.0) for doc in ranking]
-            score = scores.score({"q": hits}, [Query("", grades=grades, id="q")], evaluate.metrics)
+            score = scores.score(
+                {"q": hits}, [LabelledQuery("", grades=grades, id="q")], evaluate.metrics
+            )
             got = score.mrr, score.recall, score.ndcg
             self.assertEqual([round(value, 6) for value in got], expected)
 

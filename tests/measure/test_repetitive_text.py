@@ -8,8 +8,10 @@ import io
 import random
 from unittest import mock
 
-from beyond.measure import beir, drafting, misses, query_file, sources, table, trec
-from beyond.measure.collection import Query
+from beyond.measure import misses, sources
+from beyond.measure.collection import LabelledQuery
+from beyond.measure.formats import beir, query_file, table, trec
+from beyond.measure.links import drafting
 from tests.support import FolderTest
 
 SIZE = 30_000  # characters
@@ -34,7 +36,7 @@ class RepetitiveText(FolderTest):
 
     def test_files_are_read_or_refused_by_name(self):
         collection = sources.load_folder(str(self.posts))
-        collection.queries = [Query("q", id="a")]
+        collection.queries = [LabelledQuery("q", id="a")]
         names, folder = sources.PostNames(collection), str(self.scratch)
         readers = {
             "q.tsv": lambda path: query_file.read_queries(path, names),

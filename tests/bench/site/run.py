@@ -17,8 +17,8 @@ from urllib.parse import unquote, urlsplit
 
 import search
 from beyond import terminal
+from beyond.measure.formats.query_file import read_queries
 from beyond.measure.names import Names
-from beyond.measure.query_file import read_queries
 from beyond.measure.scores import ndcg
 from beyond.rank.best import Best
 from beyond.text import documents

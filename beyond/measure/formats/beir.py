@@ -9,14 +9,14 @@ from collections.abc import Container, Iterator
 from math import inf
 from typing import NamedTuple
 
-from .. import search, terminal
-from .collection import Query
-from .table import Row, grade_of, split_rows
+from ... import search, terminal
+from ..collection import LabelledQuery
+from .table import Row, grade_of, numbered_lines, split_rows
 
 LABEL_KEYS = "query-id", "corpus-id", "score"
 
 
-class Entry(NamedTuple):
+class JsonLine(NamedTuple):
     """A line of corpus.jsonl or of queries.jsonl. Only our exports have the last two keys."""
 
     text: str
@@ -25,22 +25,19 @@ class Entry(NamedTuple):
     linked_from: frozenset[str]
 
 
-def numbered_lines(path: str) -> Iterator[tuple[int, str]]:
-    """A file's lines that are not blank, with their numbers."""
-    return (row for row in enumerate(search.read_text(path).split("\n"), 1) if row[1].strip())
-
-
-def parse_entry(line: str) -> tuple[str, Entry]:
+def parse_entry(line: str) -> tuple[str, JsonLine]:
     """(_id, entry) from one line of JSON."""
     record = json.loads(line)
-    text, title = record["text"] + "", str(record.get("title") or "")  # + "" refuses all but text
+    text, title = record["text"], str(record.get("title") or "")
+    if not isinstance(text, str):
+        raise TypeError("text is not a string")
     linking = frozenset(map(str, record.get("linked_from") or []))
-    return str(record["_id"]), Entry(text, title, str(record.get("set", "test")), linking)
+    return str(record["_id"]), JsonLine(text, title, str(record.get("set", "test")), linking)
 
 
-def read_entries(path: str) -> dict[str, Entry]:
+def read_entries(path: str) -> dict[str, JsonLine]:
     """{_id: entry} from a file with one JSON object on each line."""
-    entries: dict[str, Entry] = {}
+    entries: dict[str, JsonLine] = {}
     for number, line in numbered_lines(path):
         try:
             name, entry = parse_entry(line)
@@ -66,8 +63,9 @@ def table_labels(path: str, known: Container[str]) -> list[Row]:
     if set(LABEL_KEYS) <= set(first):  # the header says where each one is
         places = [first.index(key) for key in LABEL_KEYS]
         return [Row(line, [cells[i] for i in places if i < len(cells)]) for line, cells in rows[1:]]
-    has_header = first[0] not in known and not re.search(r"\d$", first[-1])
-    return [Row(row.line, row.filled) for row in rows[has_header:]]
+    if first[0] not in known and not re.search(r"\d$", first[-1]):  # a header in other words
+        rows = rows[1:]
+    return [Row(row.line, row.filled) for row in rows]
 
 
 def json_labels(path: str) -> Iterator[Row]:
@@ -101,7 +99,7 @@ def read_labels(folder: str, known: Container[str]) -> tuple[str, dict[str, dict
     return path, labels
 
 
-def read_queries(folder: str, docs: dict[str, str]) -> list[Query]:
+def read_queries(folder: str, docs: dict[str, str]) -> list[LabelledQuery]:
     """The labelled queries. As in BEIR, a document with a query's own id is that query."""
     entries = read_entries(os.path.join(folder, "queries.jsonl"))
     path, labels = read_labels(folder, entries)
@@ -113,5 +111,5 @@ def read_queries(folder: str, docs: dict[str, str]) -> list[Query]:
     for name, grades in labels.items():
         entry = entries[name]
         copies = frozenset(doc for doc in (name, *entry.linked_from) if doc in docs)
-        queries.append(Query(entry.text, entry.set, grades, name, copies))
+        queries.append(LabelledQuery(entry.text, entry.set, grades, name, copies))
     return queries

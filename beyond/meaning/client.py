@@ -5,15 +5,13 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from http.client import HTTPException, IncompleteRead
 from math import hypot, isfinite
 from time import sleep
 from urllib import request
 from urllib.error import HTTPError
 from urllib.parse import SplitResult, quote, urlsplit
-
-from .. import terminal
 
 KEY = "BM25LAB_API_KEY"
 TIMEOUT = 600  # seconds for one batch, which a large model on a small computer can need
@@ -91,10 +89,11 @@ def complaint(body: str) -> str:
         return body
 
 
-class Server:
+class Client:
     """One model at one address."""
 
-    def __init__(self, url: str, model: str) -> None:
+    def __init__(self, url: str, model: str, note: Callable[[str], None]) -> None:
+        self.note = note
         parts = parse_url(url)
         self.url, self.host, self.model = parts.geturl(), parts.netloc, model
         self.key = os.environ.get(KEY, "").strip()
@@ -152,7 +151,7 @@ class Server:
                 wait = usual_wait if busy.wait is None else busy.wait
                 if wait > LONGEST_WAIT:
                     raise
-                terminal.note(f"{self.host} is busy; trying again in {wait:g} s")
+                self.note(f"{self.host} is busy; trying again in {wait:g} s")
                 sleep(wait)
         return self.post(texts)
 

@@ -10,11 +10,10 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from .. import search, terminal
-from ..text import markdown
-from .addresses import LONGEST_URL, Published, address
-from .names import Names
-from .site_config import find_config
+from ... import search, terminal
+from ...text import markdown
+from ..names import Names
+from .addresses import LONGEST_URL, Published, address, find_config
 
 URL = r"(?s)(?:([A-Za-z][\w+.-]*):)?(?://([^/?#]*))?([^?#]*)"  # scheme, host, path
 TEMPLATE = r"\{[{%][^{}]*\}\}?"
@@ -23,7 +22,7 @@ ROOT_DEPTH = 4  # a folder may be published as deep as /a/b/c/
 LISTINGS = "/tags/", "/tag/", "/categories/", "/category/"  # /tags/php/ is not the post php.md
 
 
-class Link(NamedTuple):
+class PostLink(NamedTuple):
     """A link in the post `source`. A target that is `by_file` names a file, not an address."""
 
     source: str
@@ -40,11 +39,11 @@ def untemplated(template: re.Match[str]) -> str:
     return "" if re.search(r"site\.(base)?url", template[0]) else template[0]
 
 
-def parse_link(source: str, text: str, target: str, is_wiki: bool = False) -> Link:
+def parse_link(source: str, text: str, target: str, is_wiki: bool = False) -> PostLink:
     """A link with its target taken apart. Its path is "" for mailto: and the like."""
     target = target[:LONGEST_URL]
     if is_wiki:
-        return Link(source, text, "", search.normal("NFC", target), True)
+        return PostLink(source, text, "", search.normal("NFC", target), True)
     templates = (re.match(NAMES_A_FILE, found) for found in re.findall(TEMPLATE, target))
     if file := next(filter(None, templates), None):
         target = file[2].rstrip(" >%}")
@@ -52,18 +51,22 @@ def parse_link(source: str, text: str, target: str, is_wiki: bool = False) -> Li
     scheme, host, path = re.findall(URL, re.sub(TEMPLATE, untemplated, target))[0]
     if scheme.lower() not in ("", "http", "https"):
         path = ""
-    path = search.normal("NFC", unquote(path.replace("\\", "/") or "/" * bool(host)))
+    if host and not path:
+        path = "/"
+    path = search.normal("NFC", unquote(path.replace("\\", "/")))
     by_file = bool(file) or path.lower().endswith(search.EXTENSIONS)
-    return Link(source, text, host.lower().removeprefix("www."), path.removeprefix("@"), by_file)
+    return PostLink(
+        source, text, host.lower().removeprefix("www."), path.removeprefix("@"), by_file
+    )
 
 
-class Site:
+class LinkMap:
     """A folder's posts as they are published. `url` is the site's address, if the user gave it."""
 
     def __init__(self, folder: str, files: Mapping[str, str], url: str = "") -> None:
         config = find_config(folder)
         self.pages: dict[str, Published] = {}
-        self.links: list[Link] = []
+        self.links: list[PostLink] = []
         for slug, post in search.read_posts(folder, terminal.progress(files.items(), "Reading")):
             self.pages[slug] = Published(slug, post, config)
             distinct = dict.fromkeys(markdown.links(post.body))
@@ -134,7 +137,7 @@ class Site:
         roots = [] if self.root else sorted(self.roots_of([path]), key=len)
         return self.at_absolute(path) or (self.at_address(path[len(roots[0]) :]) if roots else "")
 
-    def at_file(self, link: Link) -> str:
+    def at_file(self, link: PostLink) -> str:
         """The file that a link names: beside its own, from the top, or by a name that is unique."""
         bare = re.sub(r"(?i)\.(mdx?|markdown)$", "", link.path)
         if bare.startswith("/"):
@@ -146,7 +149,7 @@ class Site:
         choices = self.names.find(link.path)
         return choices[0] if len(choices) == 1 else self.by_place.get(address(bare), "")
 
-    def readings(self, link: Link) -> tuple[str, str]:
+    def readings(self, link: PostLink) -> tuple[str, str]:
         """Where a relative address leads if go/a.md is published as go/a/, and if as go/a.html."""
         own, is_index = self.own[link.source], self.pages[link.source].is_index
         beside = own if is_index else posixpath.dirname(own)
@@ -159,9 +162,11 @@ class Site:
             return True
         addressed = (link for link in self.links if link.path and not link.by_file)
         relative = (link for link in addressed if not link.path.startswith("/"))
-        return sum(bool(a) - bool(b) for a, b in map(self.readings, relative)) >= 0
+        readings = [self.readings(link) for link in relative]
+        as_folders = sum(1 for as_folder, _ in readings if as_folder)
+        return as_folders >= sum(1 for _, as_file in readings if as_file)
 
-    def target(self, link: Link) -> str:
+    def target(self, link: PostLink) -> str:
         """The post that a link within the site leads to, or ""."""
         if link.by_file:
             return self.at_file(link)

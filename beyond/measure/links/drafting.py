@@ -9,12 +9,12 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from .. import search, terminal
-from ..text import files
-from .collection import Query
-from .query_file import EXAMPLE, name_cell, query_cell
-from .site import Link, Site
-from .table import join_row
+from ... import search, terminal
+from ...text import files
+from ..collection import LabelledQuery
+from ..formats.query_file import EXAMPLE, name_cell, query_cell
+from ..formats.table import join_row
+from .link_map import LinkMap, PostLink
 
 SET = "links"
 MOST_TARGETS = 3  # a text that leads to more pages than this is as vague as "here"
@@ -40,9 +40,9 @@ def is_vague(text: str) -> bool:
     return all(word in VAGUE_WORDS or word.isdigit() and len(word) < 3 for word in words.split())
 
 
-def note_other_hosts(site: Site, links: list[Link]) -> None:
+def note_other_hosts(site: LinkMap, links: list[PostLink]) -> None:
     """If most links to another host would lead to our posts, it may be the site's own."""
-    paths = {(link.host, link.path) for link in links if link.path.strip("/")}
+    paths = sorted({(link.host, link.path) for link in links if link.path.strip("/")})
     linked = Counter(host for host, _ in paths)
     matching = Counter(host for host, path in paths if site.at_absolute(path))
     for host, count in matching.most_common(1):
@@ -50,7 +50,7 @@ def note_other_hosts(site: Site, links: list[Link]) -> None:
             terminal.note(f"links to {host} were left out; if that is this site, add --site {host}")
 
 
-def followed(site: Site) -> list[tuple[Link, str]]:
+def followed(site: LinkMap) -> list[tuple[PostLink, str]]:
     """(link, target) for the links between posts, with a note on those that lead nowhere."""
     links = [link for link in site.links if link.path]
     found = [(link, site.target(link)) for link in links if link.host in site.hosts]
@@ -62,9 +62,9 @@ def followed(site: Site) -> list[tuple[Link, str]]:
     return [(link, target) for link, target in found if target and target != link.source]
 
 
-def draft_queries(folder: str, exclude: Sequence[str] = (), url: str = "") -> list[Query]:
+def draft_queries(folder: str, exclude: Sequence[str] = (), url: str = "") -> list[LabelledQuery]:
     """A query for each telling text of a link between a folder's posts."""
-    site = Site(folder, search.name_files(files.find(folder, exclude).paths), url)
+    site = LinkMap(folder, search.name_files(files.find(folder, exclude).paths), url)
     if not site.pages:
         raise files.no_posts(folder)
     alike: dict[str, list[tuple[str, str, str]]] = defaultdict(list)  # (text, target, source)
@@ -75,11 +75,13 @@ def draft_queries(folder: str, exclude: Sequence[str] = (), url: str = "") -> li
     for links in alike.values():
         texts, targets, sources = zip(*links)
         if not is_vague(texts[0]) and len(set(targets)) <= MOST_TARGETS:
-            queries.append(Query(texts[0], SET, dict.fromkeys(targets, 1), "", frozenset(sources)))
+            queries.append(
+                LabelledQuery(texts[0], SET, dict.fromkeys(targets, 1), "", frozenset(sources))
+            )
     return queries
 
 
-def as_table(queries: list[Query]) -> str:
+def as_table(queries: list[LabelledQuery]) -> str:
     """The query file, with a row for each answer."""
     lines = [join_row(["query", "answer", "set", "linked_from"])]
     for query in queries:

@@ -10,8 +10,8 @@ from contextlib import suppress
 from math import inf, isfinite
 from urllib.parse import quote
 
-from .beir import numbered_lines
-from .collection import Collection, Run
+from ..collection import Collection, Run
+from .table import numbered_lines
 
 # White space, quotes, control codes, % where it looks like an escape, and a formula's first sign.
 # trec_eval takes # for a comment, but only at the start of a line.
@@ -54,10 +54,11 @@ def read_run(path: str, collection: Collection) -> Run:
                 scores[query][docs[doc]] = score, doc
         except ValueError as error:
             raise ValueError(f"{path}, line {number}: {error}") from None
-    return {
-        query: [(doc, hits[doc][0]) for doc in sorted(hits, key=hits.__getitem__, reverse=True)]
-        for query, hits in scores.items()
-    }
+    run: Run = {}
+    for query, hits in scores.items():
+        ranked = sorted(hits.items(), key=lambda hit: hit[1], reverse=True)
+        run[query] = [(doc, score) for doc, (score, _) in ranked]
+    return run
 
 
 def read_runs(

@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from hashlib import sha256
 
-from .. import terminal
 from ..index import cache
-from .server import Server, Vector
+from .client import Client, Vector
 
 TABLE = "CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, size INTEGER, numbers BLOB)"
 
@@ -55,10 +54,10 @@ class Vectors:
         self.db.execute("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", row)
 
 
-def file_for(server: Server) -> str:
+def file_for(client: Client) -> str:
     """The private file for this address and model, or SQLite's name for none if it can't be had."""
     folder = os.path.join(cache.home(), "vectors")
-    path = os.path.join(folder, digest(f"{server.url}\n{server.model}").hex()[:16] + ".sqlite")
+    path = os.path.join(folder, digest(f"{client.url}\n{client.model}").hex()[:16] + ".sqlite")
     try:
         if not os.path.isabs(folder):
             raise OSError(0, "there is no home folder")
@@ -66,15 +65,15 @@ def file_for(server: Server) -> str:
             os.makedirs(each, mode=0o700, exist_ok=True)
         os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
     except OSError as error:
-        terminal.note(f"the vectors will not be kept ({folder}: {error.strerror})")
+        client.note(f"the vectors will not be kept ({folder}: {error.strerror})")
         return ":memory:"
     return path
 
 
 @contextmanager
-def kept_vectors(server: Server) -> Iterator[Vectors]:
+def kept_vectors(client: Client) -> Iterator[Vectors]:
     """The vectors that this server's model gave so far."""
-    path = file_for(server)
+    path = file_for(client)
     try:
         with closing(sqlite3.connect(path, timeout=60)) as db:
             yield Vectors(db, path)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from html import escape
 
-from .. import terminal
-from .scores import Score
+from ... import terminal
+from ..scores import Score
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart
 COLOURS = "#e69f00", "#0072b2", "#999999", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#f0e442"

@@ -5,9 +5,11 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
+
+from ... import search
 
 FORMULA = tuple("=+-@")  # a spreadsheet runs a cell that starts with one of these
 
@@ -22,6 +24,11 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         """The cells that are not empty."""
         return list(filter(None, self.cells))
+
+
+def numbered_lines(path: str) -> Iterator[tuple[int, str]]:
+    """A file's lines that are not blank, with their numbers."""
+    return (row for row in enumerate(search.read_text(path).split("\n"), 1) if row[1].strip())
 
 
 def saved_cells(lines: Iterable[str], separator: str) -> tuple[list[str], int]:

@@ -7,9 +7,9 @@ import os
 import shlex
 from collections.abc import Iterable, Iterator
 
-from .. import terminal
+from ... import terminal
+from ..collection import Collection, Run
 from .beir import LABEL_KEYS
-from .collection import Collection, Run
 from .trec import run_lines, trec_id
 
 MARK = ".bm25lab-export"  # lists the files that an export wrote, and so may write again

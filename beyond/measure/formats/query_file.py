@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from math import inf
 
-from .. import search, terminal
-from .collection import DEFAULT_SET, Query
-from .names import Names
+from ... import search, terminal
+from ..collection import DEFAULT_SET, LabelledQuery
+from ..names import Names
 from .table import FORMULA, Row, grade_of, split_rows
 
 COLUMNS = {  # what a header may call each column
@@ -55,7 +55,8 @@ def query_in(cell: str) -> str:
 
 def name_cell(slug: str) -> str:
     """A document's id as a cell that is no formula."""
-    return "./" * slug.startswith(FORMULA) + terminal.printable(slug)
+    name = terminal.printable(slug)
+    return "./" + name if name.startswith(FORMULA) else name
 
 
 class QueryTable:
@@ -132,7 +133,7 @@ class QueryTable:
             record[column] = cell
         return record
 
-    def label(self, record: Record) -> Query:
+    def label(self, record: Record) -> LabelledQuery:
         """One row, as a query with one answer."""
         text = query_in(record.get("query", ""))
         if not text or not record.get("answer"):
@@ -143,12 +144,14 @@ class QueryTable:
         linking = (
             name.strip().removeprefix("./") for name in record.get("linked_from", "").split("|")
         )
-        return Query(text, group, grades, "", frozenset(filter(None, map(self.names.at, linking))))
+        return LabelledQuery(
+            text, group, grades, "", frozenset(filter(None, map(self.names.at, linking)))
+        )
 
-    def queries(self) -> list[Query]:
+    def queries(self) -> list[LabelledQuery]:
         """The file's queries. All of its bad rows are reported together."""
         self.check_header()
-        labels: dict[tuple[str, str], list[Query]] = defaultdict(list)
+        labels: dict[tuple[str, str], list[LabelledQuery]] = defaultdict(list)
         graded: dict[tuple[str, str, str], int] = {}  # (set, query, answer) -> grade
         faults: list[str] = []
         for row in self.label_rows():
@@ -159,19 +162,20 @@ class QueryTable:
                     raise ValueError(f"{answer!r} has another grade for this query above; keep one")
                 labels[key].append(label)
             except ValueError as error:
-                lacks_header = not (labels or faults or self.columns)
-                hint = " (a header names the columns query and answer)" * lacks_header
-                faults.append(f"{self.path}, line {row.line}: {error}{hint}")
+                fault = f"{self.path}, line {row.line}: {error}"
+                if not (labels or faults or self.columns):
+                    fault += " (a header names the columns query and answer)"
+                faults.append(fault)
         refuse(self.path, faults)
         return merge(labels.values())
 
 
-def key_of(query: Query) -> tuple[str, str]:
+def key_of(query: LabelledQuery) -> tuple[str, str]:
     """Rows with the same set and query, whatever their letter case, are one query."""
     return query.set.casefold(), query.text.casefold()
 
 
-def merge(groups: Iterable[list[Query]]) -> list[Query]:
+def merge(groups: Iterable[list[LabelledQuery]]) -> list[LabelledQuery]:
     """One query for each group of rows. It and its set are spelt as they first were."""
     spelt: dict[str, str] = {}
     queries = []
@@ -179,7 +183,7 @@ def merge(groups: Iterable[list[Query]]) -> list[Query]:
         group = spelt.setdefault(rows[0].set.casefold(), rows[0].set)
         grades = {doc: grade for row in rows for doc, grade in row.grades.items()}
         linking = frozenset(doc for row in rows for doc in row.taken_from)
-        queries.append(Query(rows[0].text, group, grades, taken_from=linking))
+        queries.append(LabelledQuery(rows[0].text, group, grades, taken_from=linking))
     return queries
 
 
@@ -193,7 +197,7 @@ def refuse(path: str, faults: list[str]) -> None:
         raise ValueError(f"{path} has {len(faults):,} bad rows, named above; mend or delete them")
 
 
-def read_queries(path: str, names: Names) -> list[Query]:
+def read_queries(path: str, names: Names) -> list[LabelledQuery]:
     """The queries in a table, as people type or save it."""
     table = QueryTable(path, search.read_text(path), names)
     if not (queries := table.queries()):

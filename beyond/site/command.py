@@ -11,14 +11,13 @@ import re
 from pathlib import Path
 
 from ..terminal import Parser, command, say
-from . import output
+from . import box, output
 from .crawl import OUTPUT, crawl
 from .pieces import Entry, dump, pieces
 from .rules import rules
 
 FORMAT = 1  # raise it, here and in search.js, when an older script would misread the files
 MODULES = ["words.js", "store.js", "forms.js", "rank.js", "excerpt.js", "search.js"]
-COPIED = ["ui.js", "ui.css", "index.html"]
 
 
 def source(name: str) -> str:
@@ -37,7 +36,7 @@ def site_files(languages: dict[str, list[Entry]]) -> dict[str, bytes]:
     A language's folder is named by a checksum of all that is in it, so a cached piece can never
     pass for one of another build. index.json names the folders, and so is written last.
     """
-    files = {"search.js": script().encode(), **{name: source(name).encode() for name in COPIED}}
+    files = {"search.js": script().encode()}
     folders = {}
     for lang, entries in languages.items():
         made = {name: text.encode() for name, text in pieces(entries).items()}
@@ -54,7 +53,8 @@ def main() -> None:
     site = parser.parse_args().site
     if not (languages := crawl(site)):
         raise ValueError(f"{site} has no HTML page to index; build the site, and name its output")
-    output.write(site / OUTPUT, site_files(languages))
+    addresses = {lang: [page.url for page in pages] for lang, pages in languages.items()}
+    output.write(site / OUTPUT, {**box.files(site, addresses), **site_files(languages)})
     counts = [f"{len(pages):,} {lang or 'without a language'}" for lang, pages in languages.items()]
     say(f"Pages indexed in {site / OUTPUT}: {', '.join(counts)}")
     say(f'For a search box, add: <script type="module" src="/{OUTPUT}/ui.js"></script>')

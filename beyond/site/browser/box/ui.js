@@ -2,9 +2,9 @@
 // It takes the script tag's place, or fills the element with the id "bm25lab" if there is one.
 // It is an ARIA combobox: the focus stays in the input while the arrow keys choose a result.
 
-import { search } from "./search.js";
+import { search } from "../search.js";
 
-/** @typedef {import("./search.js").Hit} Hit */
+/** @typedef {import("../search.js").Hit} Hit */
 
 const PAUSE = 80; // milliseconds without typing before a search starts
 const UNFINISHED = /[ぁ-ゖａ-ｚㄱ-ㅣ]$/; // a reading not yet converted, a letter not yet a syllable

@@ -11,9 +11,9 @@ from contextlib import suppress
 from .. import search, terminal
 from . import sources, systems
 from .collection import DEFAULT_SET, Collection, LabelledQuery, RankFn
-from .formats.query_file import QueryTable, key_of, name_cell, query_cell, query_in
+from .formats.query_file import QueryTable, key_of, query_cell, query_in
 from .formats.table import join_row
-from .names import Names
+from .names import Names, name_cell
 
 SET = "typed"
 POOLED = 5  # hits from each system

@@ -7,15 +7,25 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from urllib.parse import quote
 
 from .. import search
+from .formats.table import FORMULA
 
 SUGGESTIONS = 20  # each one is a look at every name, so later mistakes go without
+# Control codes, bytes that are not UTF-8, a separator of linked_from, and what a cell is trimmed of
+LOST_IN_A_CELL = r'[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\udc80-\udcff|]|^[\s#"]|\s\Z'
 
 
 def without_line(name: str) -> str:
     """a.md, from a.md:12 as search.py prints it."""
     return re.sub(r":\d+$", "", name)
+
+
+def name_cell(slug: str) -> str:
+    """A document's id as a table's cell. What a table would lose or run is escaped, as in a URL."""
+    name = re.sub(LOST_IN_A_CELL, lambda char: quote(os.fsencode(char[0])), slug)
+    return "./" + name if name.startswith(FORMULA) else name
 
 
 class Names:
@@ -25,6 +35,7 @@ class Names:
         self.folder, self.suggested = folder, 0
         self.exact = {name: name for name in ids}
         self.exact |= {search.normal("NFC", files[i]): i for i in self.exact if i in files}
+        self.exact = {name_cell(name): slug for name, slug in self.exact.items()} | self.exact
         self.whole: dict[str, set[str]] = defaultdict(set)  # these two ignore letter case
         self.ending: dict[str, set[str]] = defaultdict(set)
         for name, slug in self.exact.items():

@@ -1,4 +1,6 @@
 import io
+import sys
+import unittest
 from unittest import mock
 
 import queries
@@ -46,6 +48,19 @@ class Labelling(Evaluating):
             self.label(before)
             self.assertEqual(self.type_in("den, oak\n1\n"), before + added)
             self.assertEqual(self.report()["systems"]["BM25"]["ranks"][-1], 1)
+
+    @unittest.skipUnless(sys.platform == "linux", "other systems refuse some of these names")
+    def test_every_id_that_is_written_is_read_back(self):
+        ids = ["a\tb", "a\nb", " a", "a ", '"a"', "# a", "=a", "-a ", "a|b", "a\\b", "a:12", "a,b;"]
+        ids += ["caf\udce9", "a\u2028b", "a\u3000", "50%20off", "a\x1bb", "2024"]
+        self.write({f"{name}.md": f"word{i}" for i, name in enumerate(ids)})
+        typed = "".join(f"word{i}\n1\n" for i in range(len(ids))) + "owl\nowl\n"
+        for layout in "", "bird;owl", "owl\tbird\nowl\thoot\n", "|query|answer|\n|-|-|\n":
+            self.label(layout)
+            self.type_in(typed)
+            [collection] = queries.load_source(str(self.posts), str(self.scratch / "q.tsv"))
+            answers = [doc for query in collection.queries for doc in query.answers]
+            self.assertEqual(answers[-len(ids) - 1 :], [*ids, "owl"])
 
     def test_another_kind_of_file_is_left_alone(self):
         for text in "# My diary\n\nDear diary\n", "one, two\n":

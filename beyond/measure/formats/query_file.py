@@ -53,12 +53,6 @@ def query_in(cell: str) -> str:
     return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA) else text
 
 
-def name_cell(slug: str) -> str:
-    """A document's id as a cell that is no formula."""
-    name = terminal.printable(slug)
-    return "./" + name if name.startswith(FORMULA) else name
-
-
 class QueryTable:
     """A query file's text, with its separator and its header worked out."""
 
@@ -67,7 +61,7 @@ class QueryTable:
         readings = {separator: split_rows(text, separator) for separator in "\t,;|"}
         self.separator = max(readings, key=lambda separator: self.sense(readings[separator]))
         self.rows = readings[self.separator]
-        self.answers_first = len(self.rows) > 1 and all(map(self.starts_with_answer, self.rows))
+        self.answers_first = self.starts_with_answers()
         if self.answers_first:
             self.rows = [Row(line, [b, a, *rest]) for line, (a, b, *rest) in self.rows]
         first_label = next((line for line, cells in self.rows if self.has_answer(cells[1:])), inf)
@@ -79,9 +73,11 @@ class QueryTable:
         """Does one of these cells name a document?"""
         return any(map(self.names.find, cells))
 
-    def starts_with_answer(self, row: Row) -> bool:
-        """Does the first cell name a document, and the second not?"""
-        return [bool(self.names.find(cell)) for cell in row.cells[:2]] == [True, False]
+    def starts_with_answers(self) -> bool:
+        """Does every first cell name a document, while at least two second cells don't?"""
+        if not all(len(row.cells) > 1 and self.names.find(row.cells[0]) for row in self.rows):
+            return False
+        return sum(1 for row in self.rows if not self.names.find(row.cells[1])) >= 2
 
     def sense(self, rows: list[Row]) -> tuple[bool, int, int]:
         """How well a separator fits: it yields a header, or else most answers, or most rows."""
@@ -141,12 +137,9 @@ class QueryTable:
         grades = {self.names.one(record["answer"]): grade_of(record.get("grade") or "1")}
         group = search.normal("NFKC", record.get("set", "")).rstrip(".。") or DEFAULT_SET
         # A linking page may since have been deleted or excluded; then there is nothing to bar.
-        linking = (
-            name.strip().removeprefix("./") for name in record.get("linked_from", "").split("|")
-        )
-        return LabelledQuery(
-            text, group, grades, "", frozenset(filter(None, map(self.names.at, linking)))
-        )
+        names = [name.strip() for name in record.get("linked_from", "").split("|")]
+        linking = [self.names.at(name) or self.names.at(name.removeprefix("./")) for name in names]
+        return LabelledQuery(text, group, grades, "", frozenset(filter(None, linking)))
 
     def queries(self) -> list[LabelledQuery]:
         """The file's queries. All of its bad rows are reported together."""

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from unicodedata import category
 
 from ... import search
 from ...text import front
@@ -105,6 +106,18 @@ def slugified(text: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
+def as_hugo_spells(text: str) -> str:
+    """Hugo drops most punctuation: "What's new in Go 1.2?" is at whats-new-in-go-1.2."""
+    kept = (char for char in text if category(char)[0] in "LMNZ" or char in "./_#+~@-")
+    return re.sub(" ?- ?| ", "-", " ".join("".join(kept).casefold().split()))
+
+
+def as_zola_spells(path: str) -> str:
+    """Zola drops the accents of an address's last part: "blog/l'été" is at blog/l-ete."""
+    folder, name = posixpath.split(path)
+    return posixpath.join(folder, slugified(search.fold(name)))
+
+
 def places(slug: str, source: str, config: SiteConfig) -> list[str]:
     """A post's path from each folder that may be published as the top of the site."""
     tops = [f"{top}/" for top in ("content", *config.contents) if source.startswith(f"{top}/")]
@@ -139,7 +152,8 @@ class Published:
         """What its address may end in: its slug, or else its file's name or its title."""
         if self.slug:
             return [address(self.slug)]
-        return list(dict.fromkeys([self.name, slugified(self.name), slugified(self.title)]))
+        parts = self.name, slugified(self.name), slugified(self.title), as_hugo_spells(self.title)
+        return list(dict.fromkeys(parts))
 
     def filled_in(self, pattern: str, last: str) -> str:
         """A pattern such as /:year/:slug/ for this post, or "" if a placeholder has no value."""
@@ -186,6 +200,7 @@ class Published:
         """Its addresses, the surest first. Where two posts claim one, the surer claim wins."""
         declared, usual = self.declared(), list(self.usual())
         unlikely = [*self.redirects(), *usual, *map(address, self.places)]
+        unlikely += [*map(as_hugo_spells, usual), *map(as_zola_spells, usual)]
         if "/" in self.slug:  # in Starlight, it is the whole address
             unlikely.append(address(self.slug))
         return declared, [] if declared else usual, unlikely

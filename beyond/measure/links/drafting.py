@@ -12,8 +12,9 @@ from collections.abc import Sequence
 from ... import search, terminal
 from ...text import files
 from ..collection import LabelledQuery
-from ..formats.query_file import EXAMPLE, name_cell, query_cell
+from ..formats.query_file import EXAMPLE, query_cell
 from ..formats.table import join_row
+from ..names import name_cell
 from .link_map import LinkMap, PostLink
 
 SET = "links"

@@ -7,13 +7,12 @@ import os
 import re
 import sys
 from functools import partial
-from itertools import chain, takewhile
+from itertools import chain
 
 from . import display, search, terminal
-from .folder import Folder
+from .folder import METHODS, Folder
 from .index import workers
-from .rank.hits import Hits
-from .rank.methods import METHODS
+from .rank.hits import HitList
 
 LECTURE = """Search a folder of Markdown posts with TF-IDF and BM25.
 
@@ -56,7 +55,8 @@ def parser_for(doc: str, methods: list[str], k: int) -> terminal.Parser:
 def parse(parser: terminal.Parser) -> argparse.Namespace:
     """The arguments, with the query's words in one list, whichever options stand among them."""
     args, more = parser.parse_known_args()
-    if odd := [word for word in takewhile("--".__ne__, more) if word.startswith("-")]:
+    options = more[: more.index("--")] if "--" in more else more
+    if odd := [word for word in options if word.startswith("-")]:
         parser.error(f"{odd[0]} is not an option; to search for it, put -- before the query")
     if re.search(r" -k1 [\d.]+( |$)", " ".join(sys.argv)):  # argparse would read -k 1, and a word
         parser.error("write --k1 for BM25's knob, or -k 1 for one hit")
@@ -95,7 +95,7 @@ def run(doc: str, methods: list[str], k: int) -> int:
         watch=partial(terminal.progress, label="Indexing"),
     )
     folder.forks = workers.cores()
-    results: dict[str, Hits] = {}
+    results: dict[str, HitList] = {}
     for method in args.method:
         results[method] = folder.search(
             text,

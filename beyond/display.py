@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .rank.hits import Hit, Hits, Share
-from .terminal import columns, in_colour, printable, say, screen_width
+from . import search
+from .rank.hits import Hit, HitList, Share
+from .terminal import in_colour, printable, say, screen_width
+from .text.width import columns
 
 HEADINGS = {"tfidf": "TF-IDF", "bm25": "BM25"}
 INDENT = 11  # columns, so that a hit's place stands under its title
 LEAST_ROOM = 40  # for a snippet beside its place; with less, it gets a line of its own
 
 
-def print_lists(results: dict[str, Hits], brief: bool) -> None:
+def print_lists(results: dict[str, HitList], brief: bool) -> None:
     """The lecture's line for each hit and, unless brief, where it matches and why."""
     for method, hits in results.items():
         if method in HEADINGS:
@@ -34,19 +36,28 @@ def print_match(hit: Hit, width: int) -> None:
     if not hit.snippet:
         print(place)
     elif room >= min(LEAST_ROOM, columns(hit.snippet)):
-        print(f"{place}  {hit.excerpt.cut(room, in_colour())}")
+        print(f"{place}  {hit.quote.cut(room, in_colour())}")
     else:
-        print(f"{place}\n{' ' * INDENT}{hit.excerpt.cut(max(width - INDENT, 10), in_colour())}")
+        print(f"{place}\n{' ' * INDENT}{hit.quote.cut(max(width - INDENT, 10), in_colour())}")
 
 
 def print_share(share: Share) -> None:
-    figures = f"count={share.count:<4} df={share.df:<5} idf={share.idf:.3f}" if share.term else ""
+    figures = ""
+    if share.term:
+        figures = f"count={share.mentions:<4} df={share.df:<5} idf={share.idf:.3f}"
     name = " in ".join(filter(None, [share.term, share.field]))
     say(f"{share.score:16.3f}  {figures:29}  {name}")
 
 
+def in_the_file(hit: Hit) -> tuple[int, str]:
+    """The column of the first match, in bytes from 1 as Vim counts, and the line as written."""
+    written = "".join(search.read_text(hit.path).split("\n")[hit.line - 1 : hit.line])
+    before = written[: min(hit.quote.marker.marks(written), default=0)]
+    return 1 + len(before.encode()), printable(written)
+
+
 def print_places(hits: Iterable[Hit]) -> None:
     """A line for each hit, as Vim reads it. A place that two methods found is given once."""
-    lines = ("{}:{}:{}:{}".format(hit.path, hit.line, *hit.in_the_file()) for hit in hits)
+    lines = ("{}:{}:{}:{}".format(hit.path, hit.line, *in_the_file(hit)) for hit in hits)
     for line in dict.fromkeys(lines):
         say(line)

@@ -9,15 +9,11 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from math import inf
-from unicodedata import combining, east_asian_width
+from typing import NoReturn, TypeVar
 
-from . import TYPE_CHECKING, search
+from . import search
 
-if TYPE_CHECKING:
-    from typing import NoReturn, TypeVar
-
-    T = TypeVar("T")
-
+T = TypeVar("T")
 note, printable = search.note, search.printable
 STARTED = time.monotonic()
 
@@ -112,8 +108,3 @@ def screen_width() -> int:
         return (os.get_terminal_size().columns if sys.stdout.isatty() else 0) or 160
     except OSError:
         return 160
-
-
-def columns(text: str) -> int:
-    """How wide the text is on a terminal."""
-    return sum(2 if east_asian_width(char) in "WF" else not combining(char) for char in text)

@@ -6,15 +6,15 @@ import unittest
 
 from beyond import Folder, command
 from beyond.rank import best
-from beyond.rank.best import Best
-from beyond.rank.pages import Page
+from beyond.rank.best import PageIndex
+from beyond.text.page import Page
 from tests.support import ROOT, FolderTest, call
 
 FILLER = " ".join(f"w{i}" for i in range(60))
 
 
 def order(query, **pages):
-    return [name for name, _ in Best.of({**pages, "other": Page("x", "y")}).rank(query)]
+    return [name for name, _ in PageIndex({**pages, "other": Page("x", "y")}).rank(query)]
 
 
 class Ranking(unittest.TestCase):
@@ -22,12 +22,12 @@ class Ranking(unittest.TestCase):
         pages = {"a": Page("Red fox", "fox den"), "b": Page("Owl", "hoot")}
         idf, tf = math.log(2), 8 + 1
         bm25f = idf * tf * 3 / (tf + 2 * (0.4 + 0.6 * 4 / 3))
-        [(_, score)] = Best.of(pages).rank("fox")
+        [(_, score)] = PageIndex(pages).rank("fox")
         self.assertAlmostEqual(score, bm25f + 2 * idf / 2 + 0.5 * idf)
 
     def test_what_a_reader_sees_counts_most(self):
         pages = {
-            "hidden": Page("t", "a", source="a [b](fox) [c](fox) [d](fox)"),
+            "hidden": Page("t", "a", markup=[(1, "a [b](fox) [c](fox) [d](fox)")]),
             "text": Page("t", "fox"),
             "tag": Page("t", "a", tags=["fox"]),
             "heading": Page("t", "fox", headings=["fox"]),
@@ -66,10 +66,10 @@ class Ranking(unittest.TestCase):
 
     def test_more_hits_leave_the_first_ones_alone_and_ties_go_by_id(self):
         pages = {f"{i:03}": Page("t", "red " * (1 + i % 3) + "fox") for i in reversed(range(300))}
-        hits = Best.of(pages).rank("red fox", 300)
+        hits = PageIndex(pages).rank("red fox", 300)
         self.assertEqual(hits, sorted(hits, key=lambda hit: (-hit[1], hit[0])))
         for k in 1, best.AGAIN + 1:
-            self.assertEqual(Best.of(pages).rank("red fox", k), hits[:k])
+            self.assertEqual(PageIndex(pages).rank("red fox", k), hits[:k])
 
 
 class Forgiving(FolderTest):

@@ -13,8 +13,9 @@ import search
 import sweep
 import tokdemo
 from beyond import command, terminal
-from beyond.index import views
+from beyond.index import schema
 from beyond.text import files
+from beyond.text.width import columns
 from tests.support import ROOT, FolderTest, Terminal, call, spawn
 
 POSTS = {
@@ -102,7 +103,7 @@ class Output(FolderTest):
             self.write({"c.md": "あい " * before + "zebra" + " うえ" * after})
             line = self.on_terminal("zebra", width=width).out.splitlines()[-1]
             self.assertIn("zebra", line)
-            self.assertIn(terminal.columns(line), range(width - 3, width + 1))
+            self.assertIn(columns(line), range(width - 3, width + 1))
 
     def test_no_escape_code_leaves_a_post(self):
         self.write({"c\x1b.md": '---\ntitle: "x\\x1b[2J\x9b"\n---\nzebra \x1b]0;t\x07\x9b\u202e'})
@@ -170,7 +171,7 @@ class Output(FolderTest):
             self.assertEqual(self.ids("river"), ["a"])
 
     def test_ctrl_c_is_quiet(self):
-        with mock.patch.object(views.View, "build", side_effect=KeyboardInterrupt):
+        with mock.patch.object(schema.View, "build", side_effect=KeyboardInterrupt):
             self.assertEqual(self.search("otter"), (130, "", ""))
 
 

@@ -13,7 +13,8 @@ import sweep
 import tokdemo
 from beyond import command
 from beyond.measure.systems import LECTURES
-from beyond.text import documents, markdown
+from beyond.text import markdown
+from beyond.text.page import pages
 from tests.support import ROOT, FolderTest, call, spawn
 
 LANGUAGES = "en", "ja", "ko"
@@ -118,5 +119,5 @@ class Docs(FolderTest):
                     target = path.parent / name if name else path
                     self.assertTrue(target.exists(), (path.name, link))
                     if anchor:
-                        passages = documents.cut("", search.read_post(target), True)
-                        self.assertIn("#" + anchor, [p.id for p in passages], (path.name, link))
+                        passages = pages("", search.read_post(target), True)
+                        self.assertIn("#" + anchor, [p.anchor for p in passages], (path.name, link))

@@ -1,7 +1,7 @@
 import unittest
 
 import search
-from beyond.text import documents, front, markdown
+from beyond.text import front, markdown, page
 
 
 class Visible(unittest.TestCase):
@@ -47,5 +47,5 @@ class Tags(unittest.TestCase):
     def test_tags_in_prose(self):
         source = "#a b #c/d, x#no #12 #ff0000 `a #no` [a]( #no)\n# no\n```\n#no\n```\n#日本"
         self.assertEqual(
-            documents.File("f", search.Post("f.md", source)).tags, ["a", "c/d", "日本"]
+            next(page.pages("f", search.Post("f.md", source), False)).tags, ["a", "c/d", "日本"]
         )

@@ -2,8 +2,8 @@ import random
 from unittest import mock
 
 import search
-from beyond.index import corpus
-from beyond.text import documents
+from beyond.index import snapshot
+from beyond.text.page import pages
 from tests.support import FolderTest
 
 GUIDE = """---
@@ -31,24 +31,22 @@ Again.
 
 
 def cut(source):
-    return {
-        passage.id: passage for passage in documents.cut("p", search.Post("p.md", source), True)
-    }
+    return {"p" + page.anchor: page for page in pages("p", search.Post("p.md", source), True)}
 
 
 class Passages(FolderTest):
     def test_cut_at_headings_but_not_in_fences(self):
         passages = cut(GUIDE)
-        lines = {name: passage.start for name, passage in passages.items()}
+        lines = {name: passage.start_line for name, passage in passages.items()}
         self.assertEqual(lines, {"p#top": 5, "p#install-it": 7, "p#usage": 16, "p#usage~2": 20})
-        self.assertEqual(passages["p#top"].text, "Guide\nAbout otters\nOpening words.\n\n")
-        self.assertEqual(passages["p#usage~2"].text, "Guide\n## Usage\nAgain.\n")
+        self.assertEqual(passages["p#top"].written, "Guide\nAbout otters\nOpening words.\n\n")
+        self.assertEqual(passages["p#usage~2"].written, "Guide\n## Usage\nAgain.\n")
 
     def test_a_long_section_is_cut_at_paragraphs_and_keeps_its_heading(self):
         paragraph = "word " * 70 + "\n" + "more " * 60 + "\n\n"
         passages = cut("## Long\n\n" + paragraph * 6)
         self.assertEqual(list(passages), ["p#long", "p#long~2", "p#long~3"])
-        self.assertEqual(passages["p#long~2"].text, "Long\nLong\n" + paragraph * 2)
+        self.assertEqual(passages["p#long~2"].written, "Long\nLong\n" + paragraph * 2)
 
     def test_anchors(self):
         passages = cut("## What's new? {#new}\na\n## हिन्दी शीर्षक\nb")
@@ -65,8 +63,9 @@ class Passages(FolderTest):
             source = "\n".join(rng.choices(lines, k=rng.randrange(25)))
             so_far = []
             for passage in cut(source).values():
-                self.assertEqual(passage.start, 1 + len(so_far))
-                so_far += passage.lines
+                self.assertEqual(passage.start_line, 1 + len(so_far))
+                rows = zip(passage.written.split("\n")[1:], passage.kinds)
+                so_far += [line for line, kind in rows if kind != "lead"]
             self.assertEqual(so_far, source.split("\n"))
 
     def test_no_passage_is_only_markup(self):
@@ -82,15 +81,15 @@ class Passages(FolderTest):
         passages = list(
             cut(f"---\ntitle: {'word ' * 20_000}end\n---\n" + "## a\nb\n" * 99).values()
         )
-        self.assertIn("end", passages[0].text)
-        self.assertLess(max(len(p.text) + len(p.page.title) for p in passages[1:]), 700)
+        self.assertIn("end", passages[0].written)
+        self.assertLess(max(len(p.written) + len(p.title) for p in passages[1:]), 700)
 
     def test_a_phrase_reads_each_file_once(self):
         sections = "".join(f"## Day {i}\ncode then exit{' x' * i}\n" for i in range(30))
         self.write({f"{i}.md": sections for i in range(20)})
         self.search("exit", "--passages")
         with mock.patch.object(search, "read_post", wraps=search.read_post) as read:
-            with mock.patch.object(corpus, "MOST_KEPT", 0):
+            with mock.patch.object(snapshot, "MOST_KEPT", 0):
                 self.assertEqual(self.best('"exit code"', "--passages"), [])
         self.assertEqual(read.call_count, 40)  # to index it, and to look for the phrase
 

@@ -7,9 +7,9 @@ import random
 import unittest
 
 import search
-from beyond.rank import best, query, snippets, words
-from beyond.rank.pages import Page
-from beyond.text import documents, gitignore, markdown
+from beyond.rank import best, fields, query, quotes, words
+from beyond.text import gitignore, markdown
+from beyond.text.page import Page, pages
 
 UNITS = [
     *"`_*[]()<>{}#|-:\"',&!~=\\/„ \n\t1あé¹",
@@ -55,20 +55,20 @@ def texts(count, size=30_000):
 
 class Repetition(unittest.TestCase):
     def test_posts(self):
-        marker = snippets.Marker(words.tok_words, {"zebra": ("zebra", 1.0)})
+        marker = quotes.Marker(words.tok_words, {"zebra": ("zebra", 1.0)})
         for text in texts(25):
             post = search.Post("a.md", text)
             for tokenize in search.TOKENIZERS.values():
                 self.assertEqual(tokenize(post.text)[-1], "zebra")
             self.assertEqual(markdown.visible(text).count("\n"), text.count("\n"))
             self.assertNotIn("zebra", [target for _, target, _ in markdown.links(text)])
-            last = documents.cut("a", post, True)[-1]
-            self.assertIn("zebra", best.counted(last.page)[0])
-            self.assertEqual(snippets.seen_line(last, marker, ["a b"])[0], text.count("\n") + 1)
-            self.assertIn("zebra", snippets.Snippet(text, marker, True).cut(80))
+            *_, last = pages("a", post, True)
+            self.assertIn("zebra", fields.document_of(last).counts)
+            self.assertEqual(quotes.as_seen(last, marker, ["a b"]).line, text.count("\n") + 1)
+            self.assertIn("zebra", quotes.Quote(1, text, marker, True).cut(80))
 
     def test_queries(self):
-        ranking = best.Best.of({"a": Page("t", "zebra"), "b": Page("u", "x")})
+        ranking = best.PageIndex({"a": Page("t", "zebra"), "b": Page("u", "x")})
         for text in texts(25):
             self.assertEqual(ranking.rank(query.Query(text).words)[0][0], "a")
 

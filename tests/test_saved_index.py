@@ -7,7 +7,7 @@ from unittest import mock
 
 import search
 from beyond import Folder, command
-from beyond.index import cache, forks, merged, stamps, store, workers
+from beyond.index import cache, forks, reader, stamps, store, workers
 from tests.support import ROOT, FolderTest, call, spawn
 
 
@@ -109,7 +109,7 @@ class Updates(Saving):
     def test_a_change_to_the_code_is_noticed(self):
         for name, old, new in [
             ("search.py", "text = fold(text)", "text = fold(text[:4])"),
-            ("beyond/index/views.py", "[post.text]", "[post.text[:4]]"),
+            ("beyond/rank/lecture.py", "[post.text]", "[post.text[:4]]"),
         ]:
             copy = self.scratch / name.replace("/", "-")
             shutil.copytree(ROOT / "beyond", copy / "beyond")
@@ -202,7 +202,7 @@ class Forks(Saving):
             self.search("otter")
         for patch in (
             mock.patch.object(stamps, "WORTH_A_FORK", 1),
-            mock.patch.object(merged, "WORTH_A_FORK", 1),
+            mock.patch.object(reader, "WORTH_A_FORK", 1),
             mock.patch.object(workers, "cores", lambda: 2),
         ):
             patch.start()
@@ -257,7 +257,8 @@ class Workers(Saving):
 
     def test_a_script_needs_no_main_guard(self):
         script = (
-            "from beyond import Folder\nfrom beyond.index import workers; workers.LEAST = 1; workers.cores = lambda: 2\n"
+            "from beyond import Folder\nfrom beyond.index import workers\n"
+            "workers.LEAST = 1; workers.cores = lambda: 2\n"
             f"print(Folder({str(self.posts)!r}).search('beaver')[0].id)"
         )
         self.write({"script.py": script}, self.scratch)

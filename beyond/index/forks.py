@@ -12,14 +12,10 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain
 from math import ceil
+from typing import Any, TypeVar
 
-from .. import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from typing import Any, TypeVar
-
-    T = TypeVar("T")
-    R = TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 def start(work: Callable[[], Any]) -> Callable[[], Any]:

@@ -1,7 +1,7 @@
 """A segment: the inverted index of a few documents, as bytes that can be read a row at a time.
 
     8 bytes    where the head starts
-    cards      a row for each document: whatever its ranking wants to keep of it
+    stored     for each document, a row for each of its stored fields
     blocks     a row for each 64 terms, in sorted order: the terms and their postings
     terms      one row with every term
     head       one row: the files, the documents' lengths, and where each row starts
@@ -19,16 +19,20 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate, chain
+from typing import Any, NamedTuple
 
-from .. import TYPE_CHECKING
 from .cache import remove
 
-if TYPE_CHECKING:
-    from typing import Any
-
 BLOCK = 64
-Counted = tuple[Mapping[str, float], float, object]  # a document's counts, length and card
 Block = tuple[list[str], list[int], "array[int]", "array[Any]"]  # terms, their edges, docs, counts
+
+
+class Document(NamedTuple):
+    """A page as an index takes it."""
+
+    counts: Mapping[str, float]  # term -> how often it occurs
+    length: float
+    stored: Mapping[str, object]  # kept as they are, by marshal. All documents have the same keys.
 
 
 class Damaged(Exception):
@@ -53,13 +57,14 @@ def unsealed(row: bytes, place: int = 0, path: str = "") -> Any:
     return marshal.loads(data)
 
 
-class Builder:
+class SegmentWriter:
     """Takes documents one at a time, and then gives the segment's bytes."""
 
     def __init__(self, typecode: str) -> None:
         self.typecode = typecode  # of the counts: "I" for whole numbers, "f" for weighted ones
         self.postings: dict[str, list[Any]] = defaultdict(list)  # term -> [doc, tf, doc, tf, ...]
         self.length: list[float] = []
+        self.fields: list[str] = []  # the stored ones
         self.out, self.edges = io.BytesIO(), array("Q", [8])
         self.out.write(bytes(8))
 
@@ -67,14 +72,14 @@ class Builder:
         self.out.write(sealed(value, self.edges[-1]))
         self.edges.append(self.out.tell())
 
-    def add(self, documents: Iterable[Counted]) -> None:
-        postings = self.postings
-        for counts, length, card in documents:
-            doc = len(self.length)
-            for term, tf in counts.items():
-                postings[term].extend((doc, tf))
-            self.length.append(length)
-            self.write(card)
+    def add(self, document: Document) -> None:
+        postings, doc = self.postings, len(self.length)
+        for term, tf in document.counts.items():
+            postings[term].extend((doc, tf))
+        self.length.append(document.length)
+        self.fields = list(document.stored)
+        for value in document.stored.values():
+            self.write(value)
 
     def finish(self, facts: object = None) -> bytes:
         """The segment, whose head keeps these facts on where its documents came from."""
@@ -86,7 +91,7 @@ class Builder:
             self.write(("\n".join(block), [len(pairs) // 2 for pairs in lists], docs, counts))
         self.write("\n".join(terms))
         head_at = self.edges[-1]
-        self.write((facts, self.typecode, self.length, terms[::BLOCK], self.edges))
+        self.write((facts, self.typecode, self.fields, self.length, terms[::BLOCK], self.edges))
         self.out.seek(0)
         self.out.write(head_at.to_bytes(8, "big"))
         return self.out.getvalue()
@@ -99,7 +104,7 @@ class Segment:
         self.path, self.data = path, b"" if path else data
         head_at = int.from_bytes(self.read(0, 8), "big")
         head = unsealed(self.read(head_at, None), head_at, path)
-        self.facts, self.typecode, self.length, self.firsts, edges = head
+        self.facts, self.typecode, self.fields, self.length, self.firsts, edges = head
         self.edges = array("Q", edges)
         self.recent: dict[int, Block] = {}
 
@@ -117,12 +122,16 @@ class Segment:
         start, end = self.edges[number : number + 2]
         return unsealed(self.read(start, end), start, self.path)
 
+    def stored(self, doc: int, field: str) -> Any:
+        """One of a document's stored fields."""
+        return self.row(doc * len(self.fields) + self.fields.index(field))
+
     def block(self, number: int) -> Block:
         """Term i's postings are docs[edges[i] : edges[i + 1]], and that slice of the counts."""
         if number not in self.recent:
             if len(self.recent) >= 32:
                 self.recent.clear()
-            terms, sizes, docs, counts = self.row(len(self.length) + number)
+            terms, sizes, docs, counts = self.row(len(self.length) * len(self.fields) + number)
             columns = array("I", docs), array(self.typecode, counts)
             self.recent[number] = terms.split("\n"), [0, *accumulate(sizes)], *columns
         return self.recent[number]

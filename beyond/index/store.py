@@ -20,9 +20,9 @@ from itertools import accumulate, chain, compress, repeat
 from .. import search
 from . import workers
 from .cache import Cache, remove
+from .schema import Lot, View
 from .segment import Damaged, Segment, sealed, unsealed
 from .stamps import Stamps, wait_for_the_tick
-from .views import Lot, View
 
 FEW = 12  # small segments that are left alone
 PER_FILE = 500  # what a file weighs beside its size, so that empty ones count too
@@ -109,7 +109,7 @@ class Store:
 
     def __init__(self, view: View, options: object, use_cache: bool, watch: Watch = iter) -> None:
         self.view, self.watch = view, watch
-        options = [os.path.realpath(view.folder), view.tokenizer, view.passages, options]
+        options = [os.path.realpath(view.folder), view.schema.name, view.passages, options]
         self.cache = Cache(options) if use_cache else None
         self.code = zlib.crc32(ascii(options).encode(), code_stamp())
         self.holdings: list[Holding] = []

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from itertools import accumulate, groupby
 from math import ceil
 
-from .views import Lot, View
+from .schema import Lot, View
 
 LOT = 8_000_000  # bytes of Markdown in a full lot, which bounds a worker's memory
 LEAST = 400_000  # a smaller lot would not repay starting a worker
@@ -49,8 +49,10 @@ def worker_command() -> list[str]:
 def work() -> None:
     """A worker's whole life."""
     gc.disable()  # it makes millions of lists, and no cycles
-    folder, tokenizer, passages, lot, code = marshal.load(sys.stdin.buffer)
-    sys.stdout.buffer.write(marshal.dumps(View(folder, tokenizer, passages).build(lot, code)))
+    import pickle
+
+    view, lot, code = pickle.load(sys.stdin.buffer)
+    sys.stdout.buffer.write(marshal.dumps(view.build(lot, code)))
     sys.stdout.buffer.flush()
     os._exit(0)  # without freeing them one by one
 
@@ -61,6 +63,7 @@ def build_all(view: View, lots: list[Lot], code: int) -> Iterator[Built]:
     if len(lots) < 2 or cores() < 2 or not is_python:  # in uWSGI, say, it is not
         yield from (view.build(lot, code) for lot in lots)
         return
+    import pickle
     from concurrent.futures import ThreadPoolExecutor
     from subprocess import PIPE, Popen
 
@@ -68,7 +71,7 @@ def build_all(view: View, lots: list[Lot], code: int) -> Iterator[Built]:
     running: set[Popen[bytes]] = set()
 
     def in_a_worker(lot: Lot) -> Built | None:
-        job = marshal.dumps((view.folder, view.tokenizer, view.passages, lot, code))
+        job = pickle.dumps((view, lot, code))
         try:
             running.add(worker := Popen(worker_command(), stdin=PIPE, stdout=PIPE, stderr=PIPE))
             output = worker.communicate(job)[0]

@@ -10,7 +10,7 @@ from hashlib import sha256
 from typing import Optional
 
 from .. import search, terminal
-from ..text import documents
+from ..text.page import Page, pages
 
 DEFAULT_SET = "queries"
 DEPTH = 100  # hits a query, in a run that is exported, fused or explained
@@ -68,17 +68,19 @@ class Collection:
             sets[query.set].append(query)
         return dict(sets)
 
-    def passages(self) -> Iterator[tuple[str, documents.Document]]:
+    def passages(self) -> Iterator[tuple[str, Page]]:
         """(post id, passage) for each passage of the folder, cut as the search command cuts."""
         files = terminal.progress(self.files.items(), "Cutting passages")
         for slug, post in search.read_posts(self.folder, files):
-            for passage in documents.cut(slug, post, True):
+            for passage in pages(slug, post, True):
                 yield slug, passage
 
     @cached_property
     def _cut(self) -> dict[str, tuple[str, str]]:
         """{passage id: (post id, text)}, or nothing where whole posts are ranked."""
-        return {p.id: (slug, p.text) for slug, p in self.passages()} if self.by_passage else {}
+        if not self.by_passage:
+            return {}
+        return {slug + page.anchor: (slug, page.written) for slug, page in self.passages()}
 
     def texts(self) -> dict[str, str]:
         """{id: text} of what is indexed: the posts, or their passages."""

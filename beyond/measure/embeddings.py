@@ -27,8 +27,7 @@ def passages_of(collection: Collection) -> dict[str, list[str]]:
     if not collection.folder:
         return {doc: [text.strip()] for doc, text in collection.docs.items()}
     texts: dict[str, list[str]] = {}
-    for slug, passage in collection.passages():
-        page = passage.page
+    for slug, page in collection.passages():
         lines = map(markdown.plain_line, [page.title, *page.text.split("\n")])
         texts.setdefault(slug, []).append("\n".join(filter(None, lines)))
     return texts

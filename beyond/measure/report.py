@@ -9,7 +9,8 @@ from functools import cached_property
 from statistics import fmean
 
 from .. import search
-from ..terminal import columns, say
+from ..terminal import say
+from ..text.width import columns
 from .collection import DEPTH, Collection, Metrics, Ranks, Run
 from .misses import Miss, misses
 from .scores import ScoredSet, in_top_3, score_set

@@ -8,9 +8,9 @@ from functools import cache, partial
 from .. import search, terminal
 from ..folder import Folder
 from ..index import forks
-from ..index.views import BEST
-from ..rank.best import Best
-from ..rank.pages import Page
+from ..rank import fields
+from ..rank.best import PageIndex
+from ..text.page import Page
 from .collection import DEPTH, Collection, LabelledQuery, RankFn, Run, System
 
 TOKENIZER_OF: dict[str, search.Tokenizer] = {  # in the order of the report
@@ -49,10 +49,10 @@ def best(collection: Collection) -> RankFn:
     """The everyday command's ranking. A BEIR document has only a title and a text."""
     if collection.folder:
         folder = Folder(collection.folder, exclude=collection.exclude, cache=False)
-        folder.corpus(BEST, collection.by_passage)  # index now, on every core
+        folder.snapshot(fields.SCHEMA, collection.by_passage)  # index now, on every core
         return partial(folder.rank, passages=collection.by_passage)
     parts = {doc: text.partition("\n") for doc, text in collection.docs.items()}
-    return Best.of({doc: Page(title, text) for doc, (title, _, text) in parts.items()}).rank
+    return PageIndex({doc: Page(title, text) for doc, (title, _, text) in parts.items()}).rank
 
 
 def bm25_with(tokenize: search.Tokenizer, collection: Collection, k: int) -> System:

@@ -6,38 +6,28 @@ words to terms is in forms.py. Left out on purpose: synonyms, links between page
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from itertools import compress, count, islice
+from collections import Counter
+from collections.abc import Mapping
+from itertools import chain, compress, count
 from math import fsum
 
-from .. import TYPE_CHECKING, search
-from ..index.merged import MergedIndex
-from ..index.segment import Builder, Counted, Segment
-from .forms import Reader, Term
-from .pages import Page, tag_terms, weighted_counts
+from .. import search
+from ..index.reader import IndexReader
+from ..index.snapshot import Snapshot
+from ..text.page import Page
+from . import fields, quotes
+from .forms import SAME_STEM, QueryReader, Term
+from .hits import Hit, Share
+from .query import Query, may_hold, phrase_words
+from .ranker import Order, Wanted, best_of
 from .words import is_run, tok_words
-
-if TYPE_CHECKING:
-    from typing import Any
-
-    Order = Callable[[int], Any]  # document number -> what settles a tie, such as its id
 
 K1, B = 2.0, 0.6  # weighted counts run higher than plain ones, so they saturate later
 AGAIN = 30  # how many pages get the second look
 WINDOW = 30  # tokens
 RULES = {"title match": 2.0, "heading match": 2.0, "close together": 0.5, "side by side": 0.5}
 
-Card = tuple[list[list[str]], list[list[str]], str]  # a page's titles, headings and text, as tokens
 Mention = tuple[int, Term]  # where in the text a term stands
-
-
-def counted(page: Page) -> Counted:
-    """What the index keeps of a page: its weighted counts, its length, and its card."""
-    fields = page.fields()
-    counts, length = weighted_counts(fields)
-    counts.update((term, 1) for tag in page.tags for term in tag_terms(tag))
-    card: Card = fields["title"] + fields["name"], fields["heading"], " ".join(fields["text"][0])
-    return counts, length, card
 
 
 class SecondLook:
@@ -84,9 +74,9 @@ class SecondLook:
         found = {(a, b) for (i, a), (j, b) in zip(mentions, mentions[1:]) if j == i + 1}
         return fsum(min(a.idf, b.idf) for a, b in self.pairs & found)
 
-    def bonuses(self, card: Card) -> dict[str, float]:
+    def bonuses(self, stored: fields.Tokens) -> dict[str, float]:
         """What each rule adds to one page's score."""
-        titles, headings, text = card
+        titles, headings, text = stored
         tokens = titles[0] + text.split()
         terms = list(map(self.term_of.get, tokens))  # None for the text's other words
         mentions = list(zip(compress(count(), terms), filter(None, terms)))
@@ -99,84 +89,103 @@ class SecondLook:
         return {rule: weight * value for (rule, weight), value in zip(RULES.items(), values)}
 
 
-class Best:
-    """Ranks the documents of an index that was built from `counted` pages."""
+class Ranking:
+    """One query's scores, in an index of fields.SCHEMA."""
 
-    def __init__(self, index: MergedIndex, order: Order) -> None:
-        self.index, self.order = index, order
-        self.reader = Reader(index, self.are_neighbours)
+    def __init__(self, index: IndexReader, order: Order, query: Query) -> None:
+        self.index, self.order, self.knobs = index, order, query.knobs(K1, B)
+        self.reader = QueryReader(index, self.are_neighbours)
+        self.terms, self.notes = self.reader.read(query.words, " ".join(query.phrases))
+        self.look = SecondLook(self.terms)
+        self.bonuses: dict[int, dict[str, float]] = {}  # of the pages that got a second look
 
-    @classmethod
-    def of(cls, pages: Mapping[str, Page]) -> Best:
-        """The ranking of {id: page}, in memory."""
-        builder = Builder("f")
-        builder.add(map(counted, pages.values()))
-        segments = [(Segment(data=builder.finish()), [True] * len(pages))]
-        return cls(MergedIndex(segments, tok_words), list(pages).__getitem__)
+    def share(self, term: Term, doc: int) -> float:
+        length = self.index.length[doc] / (self.index.avgdl or 1.0)
+        return term.idf * search.saturation(term.counts[doc], length, *self.knobs)
 
-    def rank(self, query: str, k: int = 10) -> search.Hits:
-        """The k best (id, score) of the pages that `of` was given."""
-        return [(self.order(doc), score) for doc, score in self.documents(query, k)]
-
-    def documents(self, query: str, k: int) -> list[tuple[int, float]]:
-        """The k best (document, score)."""
-        search.check_knobs(k)
-        return self.top(self.reader.read(query)[0], k)
-
-    def top(
-        self,
-        terms: list[Term],
-        k: int,
-        k1: float = K1,
-        b: float = B,
-        wanted: Callable[[int], bool] = lambda doc: True,
-    ) -> list[tuple[int, float]]:
-        """The k best (document, score) among the wanted ones."""
-        found = {term.label: term.counts for term in terms}
-        weights = {term.label: term.idf for term in terms}
-        search.check_knobs(k, k1, b)
-        length, avgdl, look = self.index.length, self.index.avgdl, SecondLook(terms)
-        scores: search.Scores = {}
-        for label, weight in sorted(weights.items(), key=lambda item: item[1]):
-            for doc, tf in found[label].items():
-                share = weight * search.saturation(tf, length[doc] / avgdl, k1, b)
-                scores[doc] = scores.get(doc, 0.0) + share
-
-        def bm25f(k: int) -> Any:
-            return self.index.top(scores, k)
-
-        hits = first(max(k, AGAIN), bm25f, self.order, wanted)
-        for i, (doc, score) in enumerate(hits[:AGAIN]):
-            hits[i] = doc, score + fsum(look.bonuses(self.index.card(doc)).values())
-        return sorted(hits, key=lambda hit: -hit[1])[:k]
+    def top(self, k: int, wanted: Wanted = lambda doc: True) -> dict[int, float]:
+        """{document: score} of the k best among the wanted ones."""
+        scores: dict[int, float] = {}
+        for term in sorted(self.look.terms, key=lambda term: term.idf):
+            for doc in term.counts:
+                scores[doc] = scores.get(doc, 0.0) + self.share(term, doc)
+        best = best_of(scores, max(k, AGAIN), self.order, wanted)
+        for doc in list(best)[:AGAIN]:
+            self.bonuses[doc] = self.look.bonuses(fields.stored_tokens(self.index, doc))
+            best[doc] += fsum(self.bonuses[doc].values())
+        return dict(sorted(best.items(), key=lambda hit: -hit[1])[:k])
 
     def are_neighbours(self, a: str, b: str) -> bool:
         """Does some page have these two words side by side?"""
         postings = self.index.postings
-        docs = postings[a].keys() & postings[b].keys() if a in postings else set()
+        docs = postings[a].keys() & postings.counts(b).keys() if a in postings else set()
         counts = {doc: min(postings[a][doc], postings[b][doc]) for doc in docs}
-        ranked = sorted(counts.items(), key=lambda row: -row[1])
-        likeliest = first(AGAIN, lambda n: ranked[:n], self.order, lambda doc: True)
-        cards = (self.index.card(doc) for doc, _ in likeliest)
-        return any(f" {a} {b} " in f" {' '.join(card[0][0])} {card[2]} " for card in cards)
+        likeliest = best_of(counts, AGAIN, self.order, lambda doc: True)
+        stored = (fields.stored_tokens(self.index, doc) for doc in likeliest)
+        return any(f" {a} {b} " in f" {' '.join(s.titles[0])} {s.text} " for s in stored)
 
 
-def first(
-    k: int,
-    top: Callable[[int], Any],
-    order: Order,
-    wanted: Callable[[int], bool],
-) -> list[tuple[int, float]]:
-    """The first k wanted (document, score) of a ranking whose best n are top(n). Ties go by id."""
+class Best:
+    """The best ranking as a ranker of a folder."""
 
-    def in_order() -> Iterator[tuple[int, float]]:
-        done, n = 0, 2 * k + 10
-        while True:
-            hits = top(n)
-            sure = [hit for hit in hits if len(hits) < n or hit[1] > hits[-1][1]]
-            yield from sorted(sure[done:], key=lambda hit: (-hit[1], order(hit[0])))
-            if len(hits) < n:
-                return
-            done, n = len(sure), 16 * n
+    def __init__(self, snapshot: Snapshot, query: Query) -> None:
+        self.snapshot, self.query = snapshot, query
+        self.ranking = Ranking(snapshot, snapshot.order, query)
+        terms = {form: (t.label, t.idf) for form, t in self.ranking.look.term_of.items()}
+        self.marker = quotes.Marker(tok_words, terms)
 
-    return list(islice((hit for hit in in_order() if wanted(hit[0])), min(k, 2**31)))
+    def top(self, k: int, wanted: Wanted) -> dict[int, float]:
+        return self.ranking.top(k, wanted)
+
+    def hit(self, doc: int, score: float) -> Hit | None:
+        if not (page := self.snapshot.read_page(doc)):
+            return None
+        quote = quotes.as_seen(page, self.marker, self.query.phrases)
+        return Hit(self.snapshot.slug(doc), self.snapshot.path(doc), score, page, quote)
+
+    def explain(self, doc: int) -> list[Share]:
+        """A term's score is shared out among the fields, as they made up its weighted count."""
+        page, shares = self.snapshot.read_page(doc) or Page("", ""), []
+        counted = {name: Counter(chain(*rows)) for name, rows in fields.fields_of(page).items()}
+        for term in self.ranking.look.terms:
+            tf, df = term.counts.get(doc, 0), len(term.counts)
+            for field, counts in counted.items():
+                held = [(counts[form], credit) for form, credit in term.forms.items()]
+                if tf and (part := fields.WEIGHTS[field] * sum(n * credit for n, credit in held)):
+                    score = self.ranking.share(term, doc) * part / tf
+                    shares.append(
+                        Share(term.label, score, sum(n for n, _ in held), df, term.idf, field)
+                    )
+            if not tf:
+                shares.append(Share(term.label, 0.0, 0, df, term.idf, "no field"))
+        bonuses = self.ranking.bonuses.get(doc, {})
+        return shares + [Share("", score, field=rule) for rule, score in bonuses.items() if score]
+
+    def notes(self) -> list[str]:
+        return self.ranking.notes
+
+    def holders(self, word: str) -> set[int]:
+        label = phrase_words(word)[0] + ("*" if word.endswith("*") else "")
+        forms = self.ranking.reader.term(label).forms
+        tokens = [form for form, worth in forms.items() if worth >= SAME_STEM]
+        return {doc for token in tokens for doc in self.snapshot.postings[token]}
+
+    def may_hold(self, phrase: str) -> set[int] | None:
+        return may_hold(phrase, tok_words, self.snapshot.postings)
+
+
+class PageIndex:
+    """The best ranking of any {id: page}, in memory, as search.Index is the lecture's."""
+
+    def __init__(self, pages: Mapping[str, Page]) -> None:
+        self.ids = list(pages)
+        self.index = IndexReader.of(map(fields.document_of, pages.values()), fields.SCHEMA.typecode)
+
+    def ranking(self, query: str) -> Ranking:
+        """Quotation marks are punctuation here."""
+        return Ranking(self.index, lambda doc: self.ids[doc], Query.of_words(query))
+
+    def rank(self, query: str, k: int = 10) -> search.Hits:
+        """The k best (id, score)."""
+        search.check_knobs(k)
+        return [(self.ids[doc], score) for doc, score in self.ranking(query).top(k).items()]

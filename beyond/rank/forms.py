@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from .. import search
-from ..index.merged import MergedIndex
+from ..index.reader import IndexReader
 from . import spelling
 from .words import is_run, tokens_of, typed_words, versions
 
@@ -27,9 +27,11 @@ Forms = dict[str, float]  # a word of the index -> what a mention of it is worth
 class Term:
     """One word of a query, with its forms counted together."""
 
-    def __init__(self, index: MergedIndex, label: str, forms: Forms) -> None:
+    def __init__(self, index: IndexReader, label: str, forms: Forms) -> None:
         self.label = label
-        self.forms = {form: worth for form, worth in sorted(forms.items()) if index.postings[form]}
+        self.forms = {
+            form: worth for form, worth in sorted(forms.items()) if form in index.postings
+        }
         counts = dict(index.postings[label]) if label in self.forms else {}
         for form, worth in self.forms.items():
             for doc, tf in index.postings[form].items() if form != label else ():
@@ -37,10 +39,10 @@ class Term:
         self.counts, self.idf = counts, search.idf(len(counts), index.N)
 
 
-class Reader:
+class QueryReader:
     """Reads queries against one index. `are_neighbours(a, b)` says if some page has "a b"."""
 
-    def __init__(self, index: MergedIndex, are_neighbours: Callable[[str, str], bool]) -> None:
+    def __init__(self, index: IndexReader, are_neighbours: Callable[[str, str], bool]) -> None:
         self.index, self.postings, self.are_neighbours = index, index.postings, are_neighbours
         self.term = lru_cache(maxsize=2**10)(self.new_term)
 
@@ -68,7 +70,9 @@ class Reader:
     def holds(self, word: str) -> bool:
         """Does some page hold this word, or another form of it?"""
         if is_run(word):
-            pairs = sorted((self.postings[pair] for pair in search.tok_bigram(word)), key=len)
+            pairs = sorted(
+                (self.postings.counts(pair) for pair in search.tok_bigram(word)), key=len
+            )
             return any(all(doc in docs for docs in pairs) for doc in pairs[0])
         return word in self.postings or SAME_STEM in self.term(word).forms.values()
 
@@ -95,7 +99,8 @@ class Reader:
             return [word + "*"]
         if two:
             return two
-        return spelling.nearest(word, self.postings) or spelling.longer_words(word, self.postings)
+        nearest = spelling.nearest(word, self.postings)
+        return [nearest] if nearest else spelling.longer_words(word, self.postings)
 
     def other_run(self, run: str) -> list[str]:
         """The same for a run: in the other kana, or as Korean words typed without their space."""

@@ -5,19 +5,43 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from .. import search
 from .words import is_run
 
 PHRASE = r'(?a)(?<!\w)["“„＂]([^"“”„＂]+)["”“＂](?!\w)'  # any other quote is just punctuation
+QUOTATION_MARK = '["“”„＂]'
 NOT_PAIRED = rf"[^\s{search.PAIRED}]"
 
 
-class Query:
-    def __init__(self, text: str, tags: Sequence[str] = (), without: Sequence[str] = ()) -> None:
-        self.text, self.tags, self.without = text, listed(tags), listed(without)
-        self.words = search.regex(PHRASE).sub(r" \1 ", text)
-        self.phrases = [p for p in search.regex(PHRASE).findall(text) if search.fold(p).strip()]
+class Query(NamedTuple):
+    """All that was asked for. The names are those of Folder.search."""
+
+    text: str
+    tags: Sequence[str] = ()
+    without: Sequence[str] = ()
+    tokenizer: str = "bigram"
+    k1: float | None = None
+    b: float | None = None
+
+    @classmethod
+    def of_words(cls, text: str) -> Query:
+        """A query in which quotation marks are mere punctuation."""
+        return cls(search.regex(QUOTATION_MARK).sub(" ", text))
+
+    @property
+    def words(self) -> str:
+        """The text without the quotation marks of its phrases."""
+        return search.regex(PHRASE).sub(r" \1 ", self.text)
+
+    @property
+    def phrases(self) -> list[str]:
+        return [p for p in search.regex(PHRASE).findall(self.text) if search.fold(p).strip()]
+
+    def knobs(self, k1: float, b: float) -> tuple[float, float]:
+        """k1 and b, given a ranker's own."""
+        return k1 if self.k1 is None else self.k1, b if self.b is None else self.b
 
 
 def listed(words: Sequence[str]) -> list[str]:
@@ -67,13 +91,12 @@ def phrase_starts(phrase: str, text: str) -> Iterator[int]:
         yield line
 
 
-def may_hold(index: search.Index, phrase: str) -> set[int] | None:
+def may_hold(phrase: str, tokenize: search.Tokenizer, postings: search.Postings) -> set[int] | None:
     """The documents that the postings don't rule out for a phrase. None, if they rule out none."""
     docs = None
     for word in phrase_words(phrase):
-        tokens = index.tokenize(f"({word})")  # nothing is ruled out if punctuation stays in a token
-        if is_run(word) or word in ("cpp", "csharp") or tokens != index.tokenize(word):
+        if is_run(word) or word in ("cpp", "csharp"):
             continue
-        holders = set(index.postings.get(tokens[0], ()))
+        holders = set(postings.get(tokenize(word)[0], ()))
         docs = holders if docs is None else docs & holders
     return docs

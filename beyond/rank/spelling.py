@@ -22,10 +22,10 @@ def within(a: str, b: str, edits: int) -> bool:
     return any(within(x, y, edits - 1) for x, y in rests)
 
 
-def nearest(word: str, postings: search.Postings) -> list[str]:
+def nearest(word: str, postings: search.Postings) -> str:
     """The commonest word one edit away, or two for a long word, if there is one."""
     if not 3 <= len(word) <= 64:
-        return []
+        return ""
     most, letters = 1 + (len(word) >= 8), set(word)
     sizes = range(len(word) - most, len(word) + most + 1)
     alike = [
@@ -36,12 +36,12 @@ def nearest(word: str, postings: search.Postings) -> list[str]:
     ]
     swapped = [term for term in alike if sorted(term) == sorted(word)]  # the commonest slip of all
     for edits, terms in [(1, swapped), (1, alike), (2, alike)][: most + (len(word) > 3)]:
-        if close := sorted(t for t in terms if within(word, t, edits) and postings[t]):
-            return [max(close, key=lambda term: len(postings[term]))]
-    return []
+        if close := sorted(t for t in terms if within(word, t, edits)):
+            return max(close, key=lambda term: len(postings[term]))
+    return ""
 
 
 def longer_words(word: str, postings: search.Postings) -> list[str]:
     """The commonest words that hold this one, as Haftpflichtversicherung holds Versicherung."""
-    found = sorted(t for t in postings if word in t and postings[t]) if len(word) > 4 else []
+    found = sorted(t for t in postings if word in t) if len(word) > 4 else []
     return sorted(found, key=lambda term: -len(postings[term]))[:MOST_LONGER]

@@ -18,9 +18,10 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from ..rank.pages import Fields, Page, weighted_counts
+from ..rank.fields import Fields, fields_of, weighted_counts
 from ..rank.words import tok_words, versions
 from ..terminal import progress
+from ..text.page import Page
 from .reader import Document
 
 WORDS_PER_FILE = 400
@@ -140,7 +141,7 @@ def pieces(entries: Sequence[Entry]) -> dict[str, str]:
     index: dict[str, list[Row]] = defaultdict(list)
     files, lengths = {}, []
     for page, entry in enumerate(progress(entries, "Indexing")):
-        fields = entry.page.fields()
+        fields = fields_of(entry.page)
         counts, length = weighted_counts(fields)
         places, names = mentions(entry, fields)
         lengths.append(length)

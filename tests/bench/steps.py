@@ -15,18 +15,18 @@ import search
 from beyond import terminal
 from beyond.measure import scores, systems
 from beyond.measure.collection import Collection, RankFn
-from beyond.rank import best, forms, pages
+from beyond.rank import best, fields, forms
 
-FLAT = dict.fromkeys(pages.WEIGHTS, 1e-9) | {"title": 1, "text": 1}
+FLAT = dict.fromkeys(fields.WEIGHTS, 1e-9) | {"title": 1, "text": 1}
 
 
 def steps(collection: Collection) -> Iterator[tuple[str, RankFn]]:
     """(name, ranking) for each step. Use each ranking before asking for the next."""
     yield "BM25", search.Index(collection.docs).bm25
     with mock.patch.dict(best.RULES, dict.fromkeys(best.RULES, 0)):
-        with mock.patch.object(forms.Reader, "relatives", return_value={}):
+        with mock.patch.object(forms.QueryReader, "relatives", return_value={}):
             with (
-                mock.patch.dict(pages.WEIGHTS, FLAT),
+                mock.patch.dict(fields.WEIGHTS, FLAT),
                 mock.patch("beyond.index.workers.cores", lambda: 1),
             ):
                 yield "visible text", systems.best(collection)

@@ -11,7 +11,7 @@ import unicodedata
 from pathlib import Path
 
 import search
-from beyond.rank.best import Best
+from beyond.rank.best import PageIndex
 from beyond.rank.words import tok_words
 from beyond.site.crawl import crawl
 
@@ -42,7 +42,7 @@ def rankings(site: Path) -> list[dict[str, object]]:
     """Best's hits for each post's title, and for its first heading."""
     found: list[dict[str, object]] = []
     for lang, entries in crawl(site).items():
-        best = Best.of({entry.url: entry.page for entry in entries})
+        best = PageIndex({entry.url: entry.page for entry in entries})
         for entry in entries:
             for query in [entry.title, *entry.page.headings[:1]]:
                 found.append({"lang": lang, "query": query, "hits": best.rank(query)})

@@ -6,6 +6,7 @@ import os
 from html import escape
 
 from ... import terminal
+from ...text.width import columns
 from ..scores import Score
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart
@@ -44,13 +45,13 @@ def chart(sets: dict[str, dict[str, Score]]) -> str:
     """The picture of {set: {system: score}}. It brings its own background."""
     names = list(dict.fromkeys(name for systems in sets.values() for name in systems))
     colour = {name: COLOURS[i % len(COLOURS)] for i, name in enumerate(names)}
-    step = max(BAR * (len(names) + 1), *(LETTER * terminal.columns(name) for name in sets))
+    step = max(BAR * (len(names) + 1), *(LETTER * columns(name) for name in sets))
     shapes = [text(LEFT, 26, "MRR@10, with 95% intervals", 'font-size="15" font-weight="bold"')]
     legend = LEFT
     for name in names:
         shapes.append(box(legend, 39, 12, 12, colour[name]))
         shapes.append(text(legend + 17, 50, name, 'text-anchor="start"'))
-        legend += 32 + LETTER * terminal.columns(name)
+        legend += 32 + LETTER * columns(name)
     for tick in 0, 0.25, 0.5, 0.75, 1:
         shapes.append(box(LEFT, level(tick), step * len(sets), 1, "#dddddd"))
         shapes.append(text(LEFT - 6, level(tick) + 4, f"{tick:.2f}", 'text-anchor="end"'))

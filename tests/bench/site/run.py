@@ -20,8 +20,8 @@ from beyond import terminal
 from beyond.measure.formats.query_file import read_queries
 from beyond.measure.names import Names
 from beyond.measure.scores import ndcg
-from beyond.rank.best import Best
-from beyond.text import documents
+from beyond.rank.best import PageIndex
+from beyond.text.page import pages
 
 HERE = Path(__file__).parent
 
@@ -55,7 +55,7 @@ def main() -> None:
         hits = ([(name, 0.0) for name in ranking] for ranking in rankings)
         return f"nDCG@10 {fmean(map(ndcg, hits, (query.grades for query in queries))):.3f}"
 
-    best = Best.of({name: documents.cut(name, post, False)[0].page for name, post in posts.items()})
+    best = PageIndex({name: next(pages(name, post, False)) for name, post in posts.items()})
     print(f"{len(posts):,} pages, {len(queries):,} queries")
     print("Best    ", quality([[name for name, _ in best.rank(query.text)] for query in queries]))
     asked = json.dumps({"lang": args.lang, "queries": [query.text for query in queries]})

@@ -4,27 +4,31 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import groupby
 from math import fsum
 
 from .. import search
-from ..terminal import columns
 from ..text import markdown
-from ..text.documents import Document
+from ..text.page import Line, Page
+from ..text.width import fitting
 from .query import phrase_starts
 from .words import is_run
 
-Line = tuple[int, str]  # its number and its text
 LONGEST = 2000  # characters of a line that are marked, around its first match
 
 
 class Marker:
     """Finds a query's terms in text. `terms` is {a token: (the term it stands for, its idf)}."""
 
-    def __init__(self, tokenize: search.Tokenizer, terms: dict[str, tuple[str, float]]) -> None:
+    def __init__(
+        self,
+        tokenize: search.Tokenizer,
+        terms: dict[str, tuple[str, float]],
+        keeps_punctuation: bool = False,
+    ) -> None:
         self.tokenize, self.terms = tokenize, terms
         self.singles = [token for token, (term, _) in terms.items() if term == f"*{token}*"]
-        self.keeps_punctuation = tokenize("a.") == ["a."]
+        self.keeps_punctuation = keeps_punctuation
 
     def worth(self, line: str) -> float:
         """The idf of the query's terms that the line holds."""
@@ -70,42 +74,42 @@ def best_of(lines: Iterable[Line], marker: Marker, starts: list[set[int]]) -> Li
     return best
 
 
-def starts_in(document: Document, phrases: Sequence[str]) -> list[set[int]]:
+def starts_in(page: Page, phrases: Sequence[str]) -> list[set[int]]:
     """For each phrase, the numbers of the lines on which it starts."""
-    if not phrases:
-        return []
-    bodies = ["\n".join(lines) for lines in (document.lines, document.seen)]
-    texts = [*document.head[1:], *((document.start, body) for body in bodies)]
-    return [{first + n for first, text in texts for n in phrase_starts(p, text)} for p in phrases]
+    texts = page.written.partition("\n")[2], page.text
+    return [{page.numbers[n] for text in texts for n in phrase_starts(p, text)} for p in phrases]
 
 
-def written_line(document: Document, marker: Marker, phrases: Sequence[str]) -> Line:
+def lines_of(page: Page, text: str) -> list[Line]:
+    """The lines of a page's text, with their numbers. The description comes after the body."""
+    lines = list(zip(page.numbers, text.split("\n")))
+    return lines[1:] + lines[:1] if page.kinds[0] == "lead" else lines
+
+
+def as_written(page: Page, marker: Marker, phrases: Sequence[str]) -> Quote:
     """For the lecture's methods: the best line as it was written. The title is the last resort."""
-    lines = [*enumerate(document.lines, document.start), *document.head[1:]]
-    return best_of(lines, marker, starts_in(document, phrases)) or document.head[0]
+    title, _, text = page.written.partition("\n")
+    line = best_of(lines_of(page, text), marker, starts_in(page, phrases))
+    return Quote(*(line or (page.title_line, title)), marker, whole_words=False)
 
 
-def seen_line(document: Document, marker: Marker, phrases: Sequence[str]) -> Line:
+def as_seen(page: Page, marker: Marker, phrases: Sequence[str]) -> Quote:
     """For the best ranking: the best line as a reader sees it, and not the title again.
 
     If the match is elsewhere, such as in a tag or a link's target, that line gives the number
     and the document's opening gives the text.
     """
-    subtitle = [(number, markdown.inline(text)) for number, text in document.head[1:]]
-    lines = [*enumerate(document.seen, document.start), *subtitle]
-    titles = {markdown.inline(title) for title in (document.title, document.heading)}
-    lines = [line for line in lines if line[1].strip("# ") not in titles and line[1]]
-    if line := best_of(marker.likely(lines), marker, starts_in(document, phrases)):
+    every = lines_of(page, page.text)
+    titles = {markdown.inline(title) for title in (page.title, page.heading)}
+    lines = [line for line in every if line[1].strip("# ") not in titles and line[1]]
+    if line := best_of(marker.likely(lines), marker, starts_in(page, phrases)):
         number, text = line
-        return number, markdown.plain_line(text.replace("|", " | ") if text[0] == "|" else text)
-    number, _ = best_of(marker.likely(document.source), marker, []) or document.head[0]
+        text = markdown.plain_line(text.replace("|", " | ") if text[0] == "|" else text)
+        return Quote(number, text, marker, whole_words=True)
+    source = sorted((dict(every) | dict(page.markup)).items())
+    number, _ = best_of(marker.likely(source), marker, []) or (page.title_line, "")
     opening = (markdown.plain_line(text) for _, text in sorted(lines))
-    return number, next(filter(None, opening), "")
-
-
-def fitting(text: str, width: int) -> int:
-    """How many of the text's first characters fit in this many columns."""
-    return sum(used <= width for used in accumulate(map(columns, text[:width])))
+    return Quote(number, next(filter(None, opening), ""), marker, whole_words=True)
 
 
 def between_words(line: str, start: int, end: int, keep: int) -> tuple[int, int]:
@@ -119,16 +123,17 @@ def between_words(line: str, start: int, end: int, keep: int) -> tuple[int, int]
     return start, end
 
 
-class Snippet:
+class Quote:
     """A line and its matches. With `whole_words`, it is cut only between words."""
 
-    def __init__(self, line: str, marker: Marker, whole_words: bool) -> None:
-        self.line = " ".join(search.printable(search.normal("NFC", line)).split())
-        self.marked, self.whole_words = marker.marks(self.line), whole_words
+    def __init__(self, line: int, text: str, marker: Marker, whole_words: bool) -> None:
+        self.line, self.marker = line, marker
+        self.text = " ".join(search.printable(search.normal("NFC", text)).split())
+        self.marked, self.whole_words = marker.marks(self.text), whole_words
 
     def cut(self, width: int, colour: bool = False) -> str:
         """As much of the line as fits the width, from a little before its rarest match."""
-        line, start, end = self.line, 0, len(self.line)
+        line, start, end = self.text, 0, len(self.text)
         if fitting(line, width) < end:
             width -= 2  # for the ellipses
             rarest = max(self.marked, key=self.marked.__getitem__, default=0)

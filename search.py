@@ -650,32 +650,41 @@ def exclusions(folder: str, globs: Sequence[str]) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.I if os.name == "nt" else 0)
 
 
+def is_visible(name: str) -> bool:
+    """Is a file or folder of this name searched at all?"""
+    return name[0] != "." and name != "node_modules"
+
+
+def scan_folder(folder: str, under: str) -> list[os.DirEntry[str]]:
+    """The entries of a subfolder, such as "docs/", or with "" of the folder itself."""
+    return list(os.scandir(os.path.join(folder, under) if under else folder))
+
+
 def find_files(
     folder: str,
     exclude: Sequence[str] = (),
     follow: bool = False,
-    sift: Callable[[str, list[os.DirEntry[str]]], list[os.DirEntry[str]]] | None = None,
+    scan: Callable[[str], list[os.DirEntry[str]]] | None = None,
     note: Callable[[str], None] = note,
 ) -> list[str]:
-    """The Markdown files below a folder, as relative paths. `sift` may drop a folder's entries."""
+    """The Markdown files below a folder, as relative paths. `scan` stands in for scan_folder."""
     unwanted = exclusions(folder, exclude).match if exclude else None
     paths: list[str] = []
     waiting, seen = deque([""]), set()  # links wait at the back, so a folder keeps its real name
     while waiting:
-        place = os.path.join(folder, under) if (under := waiting.popleft()) else folder
-        if (real := os.path.realpath(place) if follow else place) in seen:
+        under = waiting.popleft()
+        if (real := os.path.realpath(os.path.join(folder, under)) if follow else under) in seen:
             continue
         seen.add(real)
         try:
-            entries = list(os.scandir(place))
+            entries = scan(under) if scan else scan_folder(folder, under)
         except OSError as error:
             if not under:
                 raise
             note(f"skipped {cause(error)}")
             continue
-        for entry in sift(under, entries) if sift else entries:
-            name = entry.name
-            if name[0] == "." or name == "node_modules":
+        for entry in entries:
+            if not is_visible(name := entry.name):
                 continue
             if unwanted and unwanted(normal("NFC", f"/{under}{name}")):
                 continue

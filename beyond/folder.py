@@ -42,7 +42,7 @@ class Folder:
     ) -> None:
         self.path, self.cache, self.watch = os.fspath(path), cache, watch
         self.options = sorted(listed(exclude)), follow, ignore
-        self.listing = files.Listing(self.path)
+        self.listing = files.Listing([], [], [])
         self.stamps: Stamps = {}
         self.forks = 1  # the command raises it: see forks.py
         self.snapshots: dict[tuple[str, bool], Snapshot] = {}  # by schema and passages
@@ -50,7 +50,7 @@ class Folder:
 
     def refresh(self) -> None:
         """Look at the files again. Any that changed are indexed when they are next needed."""
-        self.listing = files.walk(self.path, *self.options)
+        self.listing = files.walk(self.path, *self.options, self.listing)
         if (stamps := check(self.path, self.listing.paths, self.forks)) != self.stamps:
             self.stamps, self.snapshots = stamps, {}
 

@@ -3,51 +3,204 @@
 from __future__ import annotations
 
 import os
+import sys
+import time
+from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 from .. import search
-from . import gitignore
+
+READ_AHEAD = 0.05  # seconds of listing folders while git works; it may turn out to ignore them
+
+Entries = list["os.DirEntry[str]"]
+Names = dict[str, set[str]]  # folder ("" or "docs/") -> names in it; a subfolder's ends in /
 
 
-class Listing:
+class Place(NamedTuple):
+    """A folder that git is asked about, and the top of its repository. Both are real paths."""
+
+    root: str
+    folder: str
+
+
+class Change(NamedTuple):
+    """What differs once a file has been edited or replaced."""
+
+    changed: int = 0
+    modified: int = 0
+    size: int = 0
+    inode: int = 0
+
+
+class GitAnswer(NamedTuple):
+    """What git said to ignore, and what must stay as it is for that to hold."""
+
+    unwanted: Names
+    places: dict[str, Place]  # by the folder's path in the walk
+    folders: list[str]  # all that were walked
+    sources: dict[str, Change]  # git's own files, and each .gitignore
+    environment: dict[str, str]
+
+
+class Listing(NamedTuple):
     """A folder's Markdown files, and what was passed over."""
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-        self.paths: list[str] = []  # relative to the folder
-        self.ignored: list[str] = []  # files and folders, by .gitignore
-        self.notes: list[str] = []  # on links and folders that were skipped
-        self.scopes: dict[str, gitignore.Scope | None] = {}  # for each folder walked so far
+    paths: list[str]  # relative to the folder
+    ignored: list[str]  # files and folders that git ignores
+    notes: list[str]  # on links and folders that were skipped, and on git
+    answer: GitAnswer | None = None  # for the next walk
 
-    def sift(self, under: str, entries: list[os.DirEntry[str]]) -> list[os.DirEntry[str]]:
+
+class Walk:
+    """One pass through a folder. It asks git at each repository, unless told what is `unwanted`."""
+
+    def __init__(self, folder: str, follow: bool, unwanted: Names | None = None) -> None:
+        self.folder, self.follow, self.asks_git = folder, follow, unwanted is None
+        self.unwanted = unwanted or {}
+        self.places: dict[str, Place] = {}
+        self.folders: list[str] = []
+        self.ignored: list[str] = []
+        self.notes: list[str] = []
+        self.trouble = ""  # the first that git had
+        self.read_ahead: dict[str, Entries] = {}
+
+    def listing(self, exclude: Sequence[str]) -> Listing:
+        paths = search.find_files(self.folder, exclude, self.follow, self.scan, self.notes.append)
+        if self.trouble:
+            self.notes.append(self.trouble)
+        return Listing(paths, self.ignored, self.notes)
+
+    def scan(self, under: str) -> Entries:
         """One folder's entries, less those that git ignores."""
-        path = os.path.join(self.folder, under)
-        above, _, name = under[:-1].rpartition("/")
-        if not under or os.path.exists(path + ".git"):  # a repository in another has its own rules
-            scope = gitignore.scope_of(path)
-        else:
-            outer = self.scopes[above + "/" * bool(above)]
-            scope = outer and outer.inside(name, path)
-        self.scopes[under] = scope
-        if not scope:
+        self.folders.append(under)
+        if place := self.place(under):
+            self.places[under] = place
+            if self.asks_git:
+                self.ask_git(under, place)
+        entries = self.read_ahead.pop(under, None) or search.scan_folder(self.folder, under)
+        if not (unwanted := self.unwanted.get(as_git_spells(under))):
             return entries
         kept = []
         for entry in entries:
-            is_folder = entry.is_dir(follow_symlinks=False) or entry.is_symlink()
-            if not (is_folder or scope.for_posts) or not scope.ignores(entry.name, is_folder):
+            is_folder = entry.is_dir(follow_symlinks=False)
+            if as_git_spells(entry.name + "/" if is_folder else entry.name) not in unwanted:
                 kept.append(entry)
-            elif is_folder or entry.name.lower().endswith(search.EXTENSIONS):
-                if entry.name[0] != "." and entry.name != "node_modules":  # not searched anyway
+            elif search.is_visible(entry.name):
+                if os.path.isdir(entry) or entry.name.lower().endswith(search.EXTENSIONS):
                     self.ignored.append(under + entry.name)
         return kept
 
+    def place(self, under: str) -> Place | None:
+        """Where to ask git, if no answer from higher up covers this folder."""
+        path = os.path.join(self.folder, under)
+        is_new_ground = not under or self.follow and os.path.islink(path[:-1])
+        if not is_new_ground and not os.access(path + ".git", os.F_OK):
+            return None
+        root = folder = os.path.realpath(path)
+        while not os.path.exists(os.path.join(root, ".git")):
+            root, name = os.path.split(root)
+            if not name:
+                return None
+        return Place(root, folder)
 
-def walk(folder: str, exclude: Sequence[str], follow: bool, ignore: bool) -> Listing:
-    """The files to search. A folder that git ignores whole is searched anyway: it was asked for."""
-    found = Listing(folder)
-    sift = found.sift if ignore else None
-    found.paths = search.find_files(folder, exclude, follow, sift, found.notes.append)
-    return walk(folder, exclude, follow, False) if found.ignored and not found.paths else found
+    def ask_git(self, under: str, place: Place) -> None:
+        """Learn what git ignores below this folder, and list its subfolders in the meantime."""
+        from . import git
+
+        waiting, until = deque([under]), time.monotonic() + READ_AHEAD
+
+        def read_one_ahead() -> bool:
+            folder = waiting.popleft()
+            with suppress(OSError):  # the walk will meet it again, and say so
+                entries = self.read_ahead[folder] = search.scan_folder(self.folder, folder)
+                names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
+                waiting.extend(f"{folder}{name}/" for name in names if search.is_visible(name))
+            return bool(waiting) and time.monotonic() < until
+
+        answer = git.ignored(place.root, place.folder, read_one_ahead)
+        if answer.trouble and not self.trouble:
+            self.trouble = f"{place.root}: {answer.trouble}"
+        for path in answer.paths:
+            path = as_git_spells(under + path)
+            start = path.rfind("/", 0, -1) + 1
+            self.unwanted.setdefault(path[:start], set()).add(path[start:])
+
+    def answer(self, began: int) -> GitAnswer | None:
+        """Git's answer, to keep. None if something it rests on may have changed since `began`."""
+        from . import git
+
+        folders = [os.path.join(self.folder, under) for under in self.folders]
+        paths = [folder + ".gitignore" for folder in folders]
+        try:
+            paths += [path for place in self.places.values() for path in git.sources(*place)]
+        except git.Refusal:
+            return None
+        sources = {path: last_change(path) for path in paths}
+        changes = [*sources.values(), *map(last_change, folders)]
+        if any(change.changed and tick_after(change.changed) > began for change in changes):
+            return None
+        return GitAnswer(self.unwanted, self.places, self.folders, sources, dict(os.environ))
+
+
+def as_git_spells(path: str) -> str:
+    """On a Mac, git may give é as one character where the disk has two."""
+    return search.normal("NFC", path) if sys.platform == "darwin" else path
+
+
+def last_change(path: str) -> Change:
+    """All zeros, for a file that is not there."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return Change()
+    changed = status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns
+    return Change(changed, status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+def tick_after(changed: int) -> int:
+    """From when on another change would get another time. Some disks keep only whole seconds."""
+    return changed + (20_000_000 if changed % 10**7 else 2 * 10**9)
+
+
+def walk(
+    folder: str, exclude: Sequence[str], follow: bool, ignore: bool, earlier: Listing | None = None
+) -> Listing:
+    """The files to search. A folder that git ignores whole is searched anyway: it was asked for.
+
+    A caller that walks again and again gives its `earlier` listing, which spares it running git.
+    """
+    if not ignore:
+        notes: list[str] = []
+        return Listing(search.find_files(folder, exclude, follow, None, notes.append), [], notes)
+    if earlier and (found := walk_as_before(folder, exclude, follow, earlier)):
+        return found
+    began, fresh = time.time_ns(), Walk(folder, follow)
+    found = fresh.listing(exclude)
+    if found.ignored and not found.paths:
+        return walk(folder, exclude, follow, ignore=False)
+    if earlier and earlier.paths and fresh.places and not fresh.trouble:  # not for a single search
+        return found._replace(answer=fresh.answer(began))
+    return found
+
+
+def walk_as_before(
+    folder: str, exclude: Sequence[str], follow: bool, earlier: Listing
+) -> Listing | None:
+    """The listing by git's earlier answer. None if that may be stale, or there are new names."""
+    answer = earlier.answer
+    if not answer or answer.environment != dict(os.environ):
+        return None
+    if any(last_change(path) != change for path, change in answer.sources.items()):
+        return None
+    again = Walk(folder, follow, answer.unwanted)
+    found = again.listing(exclude)
+    if again.places != answer.places or set(again.folders) != set(answer.folders):
+        return None
+    if found.paths != earlier.paths and set(found.paths) != set(earlier.paths):
+        return None
+    return found._replace(answer=answer) if found.notes == earlier.notes else None
 
 
 def find(

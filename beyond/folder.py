@@ -77,9 +77,11 @@ class Folder:
         asked = Query(query, listed(tags), listed(without), tokenizer, k1, b)
         if refresh:
             self.refresh()
-        return self.despite_damage(
+        hits = self.despite_damage(
             lambda: self.answer(METHODS[method], asked, k, passages, explain)
         )
+        hits.query, hits.method = query, method
+        return hits
 
     def answer(
         self, method: Method, query: Query, k: int, passages: bool, explain: bool

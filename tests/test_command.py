@@ -12,7 +12,7 @@ import queries
 import search
 import sweep
 import tokdemo
-from beyond import command, terminal
+from beyond import Folder, command, terminal
 from beyond.index import schema
 from beyond.text import files
 from beyond.text.width import columns
@@ -53,6 +53,12 @@ class Output(FolderTest):
         path, snippet = str(self.posts / "sub/b.md"), "A beaver dams the river."
         expected = {"id": "sub/b", "title": "Beavers", "path": path, "line": 3, "snippet": snippet}
         self.assertEqual(answer["bm25"], [expected])
+
+    def test_a_program_gets_the_commands_json_in_one_call(self):
+        for method in "best", "bm25":
+            hits = Folder(self.posts).search("river zzzz", method=method, passages=True)
+            printed = self.search("river zzzz", "--method", method, "--passages", "--json").out
+            self.assertEqual(json.dumps(hits.as_json()), json.dumps(json.loads(printed)))
 
     def test_the_line_is_the_one_that_matches(self):
         for query, line in {"otters": 2, "burrows": 3, "river": 6, "river swims": 8}.items():

@@ -63,3 +63,9 @@ class HitList(list[Hit]):
     def __init__(self, hits: Iterable[Hit] = (), notes: Iterable[str] = ()) -> None:
         super().__init__(hits)
         self.notes = list(notes)
+        self.query, self.method = "", "best"  # as they were asked for: Folder.search sets them
+
+    def as_json(self) -> dict[str, object]:
+        """What --json prints for this search, as values that json.dumps takes."""
+        hits = [hit.as_json() for hit in self]
+        return {"query": self.query, self.method: hits, "notes": self.notes}

@@ -12,11 +12,13 @@ from pathlib import Path
 
 from ..terminal import Parser, command, say
 from . import box, output
+from .article import Article
 from .crawl import OUTPUT, crawl
-from .pieces import Entry, dump, pieces
+from .pieces import add_language
 from .rules import rules
+from .shelves import Pieces, dump
 
-FORMAT = 1  # raise it, here and in search.js, when an older script would misread the files
+FORMAT = 2  # raise it, here and in search.js, when an older script would misread the files
 MODULES = ["words.js", "store.js", "forms.js", "rank.js", "excerpt.js", "search.js"]
 
 
@@ -30,20 +32,15 @@ def script() -> str:
     return re.sub(r"(?m)^(import |/\*\* @import ).*\n", "", "\n".join(map(source, MODULES)))
 
 
-def site_files(languages: dict[str, list[Entry]]) -> dict[str, bytes]:
-    """All that goes into the output folder.
-
-    A language's folder is named by a checksum of all that is in it, so a cached piece can never
-    pass for one of another build. index.json names the folders, and so is written last.
-    """
-    files = {"search.js": script().encode()}
-    folders = {}
-    for lang, entries in languages.items():
-        made = {name: text.encode() for name, text in pieces(entries).items()}
-        folders[lang] = output.checksum(b"\n".join(made.values()))
-        files.update((f"{folders[lang]}/{name}", data) for name, data in made.items())
-    files["index.json"] = dump({"format": FORMAT, "folders": folders, "rules": rules()}).encode()
-    return files
+def site_files(languages: dict[str, list[Article]]) -> dict[str, bytes]:
+    """All that goes into the output folder. index.json names the rest, and so is written last."""
+    pieces: Pieces = {}
+    firsts = {lang: add_language(articles, pieces) for lang, articles in languages.items()}
+    return {
+        **{f"pieces/{name}.json": data for name, data in pieces.items()},
+        "search.js": script().encode(),
+        "index.json": dump({"format": FORMAT, "languages": firsts, "rules": rules()}).encode(),
+    }
 
 
 @command

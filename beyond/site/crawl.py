@@ -10,7 +10,8 @@ from urllib.parse import quote
 
 from .. import search
 from ..terminal import note, progress
-from .pieces import Entry
+from . import article
+from .article import Article
 from .reader import Document, read
 
 OUTPUT = "bm25lab"
@@ -72,7 +73,16 @@ def add_descriptions(documents: list[Document]) -> None:
             document.sections[0].lines.insert(0, document.description)
 
 
-def crawl(site: Path) -> dict[str, list[Entry]]:
+def as_article(path: str, document: Document) -> Article:
+    """The document at its address."""
+    sections = [
+        article.Section(s.heading, s.anchor, list(filter(None, [s.heading, *s.lines])), s.heading)
+        for s in document.sections
+    ]
+    return Article(address(path), steps(path), document.title, document.tags, sections)
+
+
+def crawl(site: Path) -> dict[str, list[Article]]:
     """{language: its pages}. The language of a page that names none is ""."""
     languages: dict[str, dict[str, Document]] = defaultdict(dict)
     for path in progress(html_files(site), "Reading"):
@@ -82,6 +92,5 @@ def crawl(site: Path) -> dict[str, list[Entry]]:
     for lang, documents in sorted(languages.items()):
         drop_site_name(list(documents.values()))
         add_descriptions(list(documents.values()))
-        pages = progress(documents.items(), "Cutting")
-        entries[lang] = [Entry(address(path), steps(path), document) for path, document in pages]
+        entries[lang] = [as_article(path, document) for path, document in documents.items()]
     return entries

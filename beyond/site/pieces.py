@@ -1,155 +1,184 @@
 """One language's pages as an index in small files, so that a query fetches only what it needs.
 
-    about.json      each page's length, and the first word of each words file
-    words-N.json    the vocabulary, in order: [word, pages that hold it, N of its postings file]
-    postings-N.json [word, rows]. A row is [page, weighted count, places, names]: see `mentions`.
-    text-P-N.json   page P's address and title, and the passages in its Nth stretch of tokens
+The first file has each page's id and length, and the roots of five shelves (see shelves.py):
 
-A place is a token's number in the page's text; the title stands before 0. Pages and places are
-stored as gaps from the one before, which are shorter.
+    words        word -> how many pages hold it
+    postings     word -> [ids, rows, is it common]. A row is [weighted count, places, names].
+    common       word -> [ids, places], for a common word: its rows have only the first place
+    definitions  the last part of a name -> [id, place, the whole name] for each definition
+    texts        id and place -> [url, title, heading, anchor, the text from that place on]
+
+A place is a token's number in the page's text. The title stands just before 0, and the other
+fields below ASIDE. Ids and places are stored as gaps from the one before, which are shorter.
+`names` has three numbers for each mention in a title or heading: that name's place, its length,
+and where in it the word stands. Here the title's place is -1, and the file name's is -2.
 """
 
 from __future__ import annotations
 
-import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from operator import sub
 from typing import NamedTuple
+from zlib import crc32
 
 from ..rank.fields import Fields, fields_of, weighted_counts
 from ..rank.words import tok_words, versions
-from ..terminal import progress
-from ..text.page import Page
-from .reader import Document
+from .article import Article, Section
+from .cores import on_every_core
+from .shelves import Pieces, add_piece, dump, shelve
 
-WORDS_PER_FILE = 400
-POSTINGS_PER_FILE = 6000  # characters
-TOKENS_PER_FILE = 1000
-MOST_PLACES = 5000  # a word with more mentions says little: only its first in each page is kept
-MOST_SHOWN = 200  # characters of a title or heading
-# A sentence; or else as many words as fit; or else, where nothing parts words, a fixed length.
-PASSAGE = re.compile(r".{1,160}?(?:[.!?] |[。！？] ?| $)|.{1,160}[ 、，]|.{1,160}")
+# The most bytes in a file of each shelf. Larger files are fewer, but a query fetches more.
+FILE_BYTES = dict(words=12000, postings=24000, common=24000, definitions=12000, texts=16000)
+MOST_PLACES = 5000  # a word with more mentions is common
+MOST_SHOWN = 200  # characters of a title, heading or anchor
+ASIDE = -10_000  # as in store.js
+# Whole lines; or else sentences; or else words; or else, where nothing parts words, a fixed length.
+STRETCH = re.compile(r"(?s).{1,3000}(?:\n|\Z)|.{1,3000}(?:\. |。)|.{1,3000}[ 、，]|.{1,3000}")
 
 Numbers = dict[str, list[int]]
-Row = tuple[int, float, Sequence[int], Sequence[int]]
 
 
-class Passage(NamedTuple):
-    """A sentence or so: excerpts are made of these."""
+class Filed(NamedTuple):
+    """One page's share of the shelves."""
 
-    place: int  # of its first token
-    heading: str
-    anchor: str
-    text: str
-
-
-class Entry:
-    """A document at its address, cut into passages, and as the best ranking's Page."""
-
-    def __init__(self, url: str, path: Sequence[str], document: Document) -> None:
-        self.url, self.title = url, document.title or url
-        self.passages: list[Passage] = []
-        self.heading_places: list[int] = []
-        self.end = 0
-        for section in document.sections:
-            heading, anchor = section.heading[:MOST_SHOWN], section.anchor[:MOST_SHOWN]
-            if heading:
-                self.heading_places.append(self.end)
-            for line in filter(None, [section.heading, *section.lines]):
-                for text in PASSAGE.findall(line + " "):
-                    self.passages.append(Passage(self.end, heading, anchor, text))
-                    self.end += len(tok_words(text)) - len(versions(text))
-        self.page = Page(
-            document.title,
-            "\n".join(passage.text for passage in self.passages),
-            names=path[-1:],
-            headings=[section.heading for section in document.sections if section.heading],
-            tags=document.tags,
-            folders=path[:-1],
-        )
-
-    def stretches(self, tokens: int) -> list[list[Passage]]:
-        """The passages of each TOKENS_PER_FILE tokens. One on a border is on both its sides."""
-        found: list[list[Passage]] = [[] for _ in range(tokens // TOKENS_PER_FILE + 1)]
-        ends = [passage.place for passage in self.passages[1:]] + [tokens]
-        for passage, end in zip(self.passages, ends):
-            for stretch in found[passage.place // TOKENS_PER_FILE : end // TOKENS_PER_FILE + 1]:
-                stretch.append(passage)
-        return found
+    length: float
+    counts: dict[str, float]
+    places: Numbers  # as gaps
+    names: Numbers
+    definitions: list[tuple[int, str]]  # (place, name)
+    texts: dict[int, str]  # place -> JSON
 
 
-def dump(value: object) -> str:
-    """JSON without spare characters."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+def page_ids(urls: Sequence[str]) -> list[int]:
+    """A small number for each address, by its hash: a new page leaves the others theirs."""
+    room = 4 << len(urls).bit_length()
+    taken: dict[int, str] = {}
+    for url in urls:
+        number = crc32(url.encode()) % room
+        while number in taken:
+            number = (number + 1) % room
+        taken[number] = url
+    return list(taken)
 
 
-def gaps(numbers: Sequence[int]) -> list[int]:
+def gaps(numbers: list[int]) -> list[int]:
     """3, 5, 9 -> 3, 2, 4"""
-    return [number - before for before, number in zip([0, *numbers], numbers)]
+    return list(map(sub, numbers, [0, *numbers]))
 
 
-def mentions(entry: Entry, fields: Fields) -> tuple[Numbers, Numbers]:
-    """Where each token stands in the text, and in which names: titles and headings.
+def stretches(sections: list[Section]) -> Iterator[tuple[int, Section, list[tuple[int, str]]]]:
+    """Each section with its place, and its text as (place, a stretch of it)."""
+    place = 0
+    for section in sections:
+        start, found = place, []
+        for text in STRETCH.findall("\n".join(section.lines)):
+            found.append((place, text))
+            place += len(tok_words(text)) - len(versions(text))
+        yield start, section, found
 
-    A mention in a name is two numbers: the name's place, and its length. Titles count down from -1.
-    """
-    places: Numbers = defaultdict(list)
-    names: Numbers = defaultdict(list)
-    title, text = fields["title"][0], fields["text"][0]
-    for place, token in enumerate(title + text, -len(title)):
-        places[token].append(place)
+
+def place_gaps(fields: Fields, defined: list[str]) -> Numbers:
+    """Where each token stands, as gaps. No two entries of the other fields stand side by side."""
+    title, aside = fields["title"][0], []
+    for entry in fields["name"] + fields["folder"] + fields["tag"] + list(map(tok_words, defined)):
+        aside += [*entry, ""]
+    found: Numbers = {}
+    last: dict[str, int] = {}
+    for start, tokens in (ASIDE - len(aside), aside), (-len(title), title + fields["text"][0]):
+        for place, token in enumerate(tokens, start):
+            if token in last:
+                found[token].append(place - last[token])
+            else:
+                found[token] = [place]
+            last[token] = place
+    return found
+
+
+def name_mentions(fields: Fields, heading_places: list[int]) -> Numbers:
+    """Each token's `names`."""
     titles = [(-n, name) for n, name in enumerate(fields["title"] + fields["name"], 1)]
-    for place, name in chain(titles, zip(entry.heading_places, fields["heading"])):
-        for token in name:
-            names[token] += [place, len(name)]
-    return places, names
+    found: Numbers = {}
+    for place, name in [*titles, *zip(heading_places, fields["heading"])]:
+        for offset, token in enumerate(name):
+            found.setdefault(token, []).extend([place, len(name), offset])
+    return found
 
 
-def packed(rows: list[Row]) -> list[Row]:
-    """A word's rows as they are stored."""
-    common = sum(len(places) for _, _, places, _ in rows) > MOST_PLACES
-    return [
-        (gap, count, gaps(places[:1] if common else places), names)
-        for gap, (_, count, places, names) in zip(gaps([row[0] for row in rows]), rows)
-    ]
+def file_article(article: Article) -> Filed:
+    """Cut a page into tokens, and work out all that the shelves hold of it."""
+    fields = fields_of(article.page())
+    counts, length = weighted_counts(fields)
+    url, title = article.url, (article.title or article.url)[:MOST_SHOWN]
+    texts = {0: dump([url, title, "", "", ""])}  # a page may have no text
+    heading_places, definitions = [], []
+    for start, section, found in stretches(article.sections):
+        if section.name:
+            heading_places.append(start)
+        if section.defines:
+            definitions.append((start, section.defines))
+        anchor = section.anchor if len(section.anchor) <= MOST_SHOWN else ""
+        for place, text in found:
+            texts[place] = dump([url, title, section.heading[:MOST_SHOWN], anchor, text])
+    places = place_gaps(fields, [name for _, name in definitions])
+    return Filed(length, counts, places, name_mentions(fields, heading_places), definitions, texts)
 
 
-def word_files(index: dict[str, list[Row]]) -> tuple[dict[str, str], list[str]]:
-    """The words files and the postings files, and the first word of each words file."""
-    vocabulary: list[tuple[str, int, int]] = []
-    groups: list[list[str]] = []
-    room = 0
-    for word in sorted(index, key=lambda word: word.encode("utf-16-be")):  # JavaScript's order
-        posting = dump([word, packed(index[word])])
-        if len(posting) > room:
-            groups.append([])
-            room = POSTINGS_PER_FILE
-        groups[-1].append(posting)
-        room -= len(posting)
-        vocabulary.append((word, len(index[word]), len(groups) - 1))
-    files = {f"postings-{n}.json": f"[{','.join(group)}]" for n, group in enumerate(groups)}
-    starts = range(0, len(vocabulary), WORDS_PER_FILE)
-    for n, start in enumerate(starts):
-        files[f"words-{n}.json"] = dump(vocabulary[start : start + WORDS_PER_FILE])
-    return files, [vocabulary[start][0] for start in starts]
+def first_places(place_gaps: list[int]) -> list[int]:
+    """What a common word's row keeps of its places: the first in the title or the text."""
+    place = 0
+    for gap in place_gaps:
+        place += gap
+        if place > ASIDE:
+            return [place]
+    return []
 
 
-def pieces(entries: Sequence[Entry]) -> dict[str, str]:
-    """{file name: JSON} for these pages."""
-    index: dict[str, list[Row]] = defaultdict(list)
-    files, lengths = {}, []
-    for page, entry in enumerate(progress(entries, "Indexing")):
-        fields = fields_of(entry.page)
-        counts, length = weighted_counts(fields)
-        places, names = mentions(entry, fields)
-        lengths.append(length)
-        for token, count in counts.items():
-            index[token].append((page, count, tuple(places[token]), tuple(names[token])))
-        about = {"url": entry.url, "title": entry.title[:MOST_SHOWN]}
-        for n, stretch in enumerate(entry.stretches(len(fields["text"][0]))):
-            files[f"text-{page}-{n}.json"] = dump({**about, "passages": stretch})
-    words, firsts = word_files(index)
-    sizes = {"lengths": lengths, "firsts": firsts, "tokensPerFile": TOKENS_PER_FILE}
-    return {**files, **words, "about.json": dump(sizes)}
+def word_tables(pages: dict[int, Filed]) -> dict[str, dict[str, str]]:
+    """The three tables whose keys are words."""
+    holders: Numbers = defaultdict(list)
+    rows = defaultdict(list)
+    for page_id, (_, counts, places, names, _, _) in pages.items():
+        for word, count in counts.items():
+            holders[word].append(page_id)
+            rows[word].append((count, places.get(word, []), names.get(word, [])))
+    words, postings, common = {}, {}, {}
+    for word, ids in holders.items():
+        found = rows[word]
+        if is_common := sum([len(row_places) for _, row_places, _ in found]) > MOST_PLACES:
+            common[word] = dump([gaps(ids), [row_places for _, row_places, _ in found]])
+            found = [(count, first_places(at), named) for count, at, named in found]
+        words[word] = str(len(ids))
+        postings[word] = dump([gaps(ids), found, int(is_common)])
+    return {"words": words, "postings": postings, "common": common}
+
+
+def definition_table(pages: dict[int, Filed]) -> dict[str, str]:
+    """str.split is filed under split, so that either finds it."""
+    found = defaultdict(list)
+    for page_id, filed in pages.items():
+        for place, name in filed.definitions:
+            found[re.split(r"\.|::", name)[-1].lower()].append((page_id, place, name))
+    return {key: dump(rows) for key, rows in found.items()}
+
+
+def text_table(pages: dict[int, Filed]) -> dict[str, str]:
+    """The keys are in hexadecimal, of a fixed width so that they sort as numbers."""
+    return {
+        f"{page_id:06x}{place:07x}": text
+        for page_id, filed in pages.items()
+        for place, text in filed.texts.items()
+    }
+
+
+def add_language(articles: Sequence[Article], pieces: Pieces) -> str:
+    """Add these pages' index to the pieces, and give the name of its first file."""
+    ids = page_ids([article.url for article in articles])
+    pages = dict(sorted(zip(ids, on_every_core(file_article, articles, "Indexing"))))
+    tables = word_tables(pages)
+    tables.update(definitions=definition_table(pages), texts=text_table(pages))
+    first = {name: shelve(table, FILE_BYTES[name], pieces) for name, table in tables.items()}
+    first.update(ids=dump(gaps(list(pages))), lengths=dump([p.length for p in pages.values()]))
+    fields = ",".join(f'"{name}":{value}' for name, value in first.items())
+    return add_piece(pieces, f"{{{fields}}}".encode())

@@ -14,6 +14,7 @@ import search
 from beyond.rank.best import PageIndex
 from beyond.rank.words import tok_words
 from beyond.site.crawl import crawl
+from beyond.site.pieces import page_ids
 
 ROOT = Path(__file__).resolve().parents[2]
 TRICKY = [
@@ -42,10 +43,12 @@ def rankings(site: Path) -> list[dict[str, object]]:
     """Best's hits for each post's title, and for its first heading."""
     found: list[dict[str, object]] = []
     for lang, entries in crawl(site).items():
-        best = PageIndex({entry.url: entry.page for entry in entries})
+        ids = page_ids([entry.url for entry in entries])  # the script settles ties by these
+        best = PageIndex({f"{n:08}{entry.url}": entry.page() for n, entry in zip(ids, entries)})
         for entry in entries:
-            for query in [entry.title, *entry.page.headings[:1]]:
-                found.append({"lang": lang, "query": query, "hits": best.rank(query)})
+            for query in [entry.title, *entry.page().headings[:1]]:
+                hits = [(name[8:], score) for name, score in best.rank(query)]
+                found.append({"lang": lang, "query": query, "hits": hits})
     return found
 
 

@@ -1,26 +1,34 @@
-// What is shown of a page that was found: where its link leads, and an excerpt with marks.
+// What is shown of a page that was found: where its links lead, and an excerpt with marks for each.
 
-/** @import { Ranked } from "./rank.js" */
-/** @import { Index, Passage } from "./store.js" */
+/** @import { Ranked, Spot } from "./rank.js" */
+/** @import { SiteIndex, Stretch } from "./store.js" */
 /** @import { Tokenizer } from "./words.js" */
 
-const EXCERPT_TOKENS = 24; // passages are added until there are this many after the first mention
+const EXCERPT_TOKENS = 24; // sentences are added until there are this many after the first mention
 const EXCERPT_LETTERS = 240; // at most
 const TEXT_SHARE = 0.2; // what the query's words count for in the text, against a title or heading
+const FURTHER = { hits: 3, places: 2, share: 0.5 }; // only the first hits' headings are worth a fetch
+// A sentence; or else as many words as fit; or else, where nothing parts words, a fixed length.
+const SENTENCE = /.{1,160}?(?:[.!?] |[。！？] ?| $)|.{1,160}[ 、，]|.{1,160}/gu;
 
 /**
- * The passages from the one at a place, within its section.
- * @param {Passage[]} all
+ * The sentences from the one at a place on, without the heading, which is shown already.
+ * @param {Stretch} stretch
  * @param {number} place
+ * @param {Tokenizer} tokenizer
  */
-function passagesAt(all, place) {
-  const first = all.findLastIndex(([start]) => start <= place);
-  const [, heading = "", anchor = "", text = ""] = all[first] ?? []; // a page may have no text
-  const section = all.slice(first).filter((other) => other[1] === heading && other[2] === anchor);
-  if (text.trim() === heading && section.length > 1) section.shift(); // it is shown already
-  const shown = section.filter(([start], i) => !i || start < place + EXCERPT_TOKENS);
-  const texts = shown.map((passage) => passage[3]);
-  return { heading, anchor, text: texts.join("").trim() };
+function sentencesAt({ start, heading, text }, place, tokenizer) {
+  const shown = [];
+  let end = start;
+  for (const [number, line] of text.split("\n").entries()) {
+    for (const sentence of `${line} `.match(SENTENCE) ?? []) {
+      if (shown.length && end >= place + EXCERPT_TOKENS) return shown.join("").trim();
+      end += tokenizer.tokens(sentence).length - tokenizer.versions(sentence).length;
+      if (number === 0 && line === heading) place = Math.max(place, end);
+      else if (end > place) shown.push(sentence);
+    }
+  }
+  return shown.join("").trim();
 }
 
 /** The text, cut short between words if it is long. @param {string} text */
@@ -60,30 +68,75 @@ function findMarks(text, forms, tokenizer) {
   return marks;
 }
 
+/** @param {Spot[]} spots */
+const bestFirst = (spots) => [...spots].sort((a, b) => b.value - a.value || a.place - b.place);
+
+/** Shows the places of one query's hits. */
+class Describer {
+  /** @param {SiteIndex} index @param {Set<string>} forms @param {Tokenizer} tokenizer */
+  constructor(index, forms, tokenizer) {
+    this.index = index;
+    this.forms = forms;
+    this.tokenizer = tokenizer;
+  }
+
+  /** @param {string} text */
+  marks(text) {
+    return findMarks(text, this.forms, this.tokenizer);
+  }
+
+  /** The link to a place, and the text there. @param {number} page @param {number} place */
+  async show(page, place) {
+    const stretches = await this.index.stretches(page, place);
+    const { url, anchor, heading } = stretches[0];
+    // A heading may have no text of its own, before the next heading.
+    const [own, ...later] = stretches.slice(0, 4).map((s) => sentencesAt(s, place, this.tokenizer));
+    const excerpt = shortened(own || (later.find(Boolean) ?? ""));
+    const fragment = anchor ? `#${encodeURIComponent(anchor)}` : "";
+    const marks = { heading: this.marks(heading), excerpt: this.marks(excerpt) };
+    return { url: new URL(`../${url}${fragment}`, import.meta.url).href, heading, excerpt, marks };
+  }
+
+  /** The top if the title matches best, or else a heading or the best words. @param {Ranked} hit */
+  async bestPlace({ page, title, headings, windows }) {
+    const inText = bestFirst(windows).map(({ place, value }) => ({
+      place,
+      value: TEXT_SHARE * value,
+    }));
+    const [best] = bestFirst([...headings, ...inText.slice(0, 1)]);
+    if (best && best.value > title.value) return best.place;
+    const top = await this.index.stretches(page, 0);
+    const end = top[0].heading ? 0 : (top[1]?.start ?? 0);
+    return inText.find(({ place }) => place < end)?.place ?? 0;
+  }
+
+  /** @param {Ranked} ranked @param {boolean} hasFurther whether other places are offered too */
+  async hit(ranked, hasFurther) {
+    const { page, score, headings } = ranked;
+    const place = await this.bestPlace(ranked);
+    const least = FURTHER.share * Math.max(ranked.title.value, bestFirst(headings)[0]?.value ?? 0);
+    const others = bestFirst(headings).filter(
+      (spot) => spot.place !== place && spot.value >= least,
+    );
+    const further = hasFurther ? others.slice(0, FURTHER.places).map((spot) => spot.place) : [];
+    const shown = await Promise.all([place, ...further].map((at) => this.show(page, at)));
+    const [first, ...places] = shown.filter(
+      (a, n) => shown.findIndex((b) => b.url === a.url) === n,
+    );
+    const [{ title, lang }] = await this.index.stretches(page, place);
+    const marks = { title: this.marks(title), ...first.marks };
+    return { ...first, title, score, marks, lang, places };
+  }
+}
+
 /**
- * A ranked page as a Hit. Its link leads to the top, a heading or the section of its best words.
- * @param {Ranked} ranked
- * @param {Index} index
- * @param {Set<string>} forms
+ * The ranked pages as hits.
+ * @param {Ranked[]} ranked
+ * @param {SiteIndex} index
+ * @param {Set<string>} forms the tokens to mark
  * @param {Tokenizer} tokenizer
  */
-export async function describe({ page, score, title, heading, window }, index, forms, tokenizer) {
-  const best = Math.max(title.value, heading.value, TEXT_SHARE * window.value);
-  const toTop = title.value === best;
-  const { place } = !toTop && heading.value === best ? heading : window;
-  const stretch = await index.stretch(page, place);
-  const found = passagesAt(stretch.passages, place);
-  const anchor = !toTop && found.anchor ? `#${encodeURIComponent(found.anchor)}` : "";
-  const excerpt = shortened(found.text);
-  const named = toTop ? "" : found.heading;
-  const marks = (/** @type {string} */ text) => findMarks(text, forms, tokenizer);
-  return {
-    url: new URL(`../${stretch.url}${anchor}`, import.meta.url).href,
-    title: stretch.title,
-    excerpt,
-    score,
-    heading: named,
-    marks: { title: marks(stretch.title), heading: marks(named), excerpt: marks(excerpt) },
-    lang: stretch.lang,
-  };
+export function describe(ranked, index, forms, tokenizer) {
+  const describer = new Describer(index, forms, tokenizer);
+  return Promise.all(ranked.map((found, n) => describer.hit(found, n < FURTHER.hits)));
 }

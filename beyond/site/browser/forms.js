@@ -2,7 +2,7 @@
 // Left out, since they need the whole vocabulary: a wrong first letter, and the inside of a word.
 
 import { isAscii } from "./words.js";
-/** @import { Index, Row } from "./store.js" */
+/** @import { Row, SiteIndex } from "./store.js" */
 /** @import { Rules, Tokenizer } from "./words.js" */
 
 /**
@@ -39,7 +39,7 @@ function otherKana(run) {
 
 export class Reader {
   /**
-   * @param {Index} index
+   * @param {SiteIndex} index
    * @param {Tokenizer} tokenizer
    * @param {Rules} rules
    */
@@ -58,7 +58,8 @@ export class Reader {
     if (!/^\p{L}\P{N}{2,}$/u.test(word) || this.tokenizer.isRun(word)) return [];
     const stem = this.tokenizer.stem(word);
     const letters = isAscii(stem) ? 6 : 5;
-    const alike = await this.index.starting(stem.replace(/[ei]$/, "").slice(0, letters));
+    const start = stem.replace(/[ei]$/, "").slice(0, letters);
+    const alike = [...(await this.index.starting(start)).keys()];
     const inFamily = (/** @type {string} */ other) =>
       stem.length >= letters && other.startsWith(stem.slice(0, letters)) && !/_/.test(other + word);
     const { sameStem, sameFamily } = this.rules;
@@ -71,7 +72,7 @@ export class Reader {
   /** word -> what a mention is worth, for a word or a prefix*. @param {string} label */
   async forms(label) {
     const word = label.replace(/\*$/, "");
-    const longer = word === label ? [] : await this.index.starting(word);
+    const longer = word === label ? [] : (await this.index.starting(word)).keys();
     const forms = new Map(await this.relatives(word));
     for (const other of longer) forms.set(other, this.rules.sameStem);
     return new Map([...forms].sort((a, b) => b[1] - a[1]).slice(0, MOST_FORMS)).set(word, 1);
@@ -120,14 +121,14 @@ export class Reader {
   /** What to search for in place of a word that no page holds. @param {string} word */
   async otherReading(word) {
     if (word.length < 2 || word.length > 64) return [];
-    const isStart = (await this.index.starting(word)).length > 0;
+    const isStart = (await this.index.starting(word)).size > 0;
     const least = isStart ? 3 : 1; // therm is hardly "the rm"
     for (let cut = least; cut <= word.length - least; cut++) {
       const halves = [word.slice(0, cut), word.slice(cut)];
       if (await this.areNeighbours(halves[0], halves[1])) return halves;
     }
     if (isStart) return [`${word}*`];
-    const alike = word.length > 3 ? await this.index.starting(word[0]) : [];
+    const alike = word.length > 3 ? [...(await this.index.starting(word[0])).keys()] : [];
     const near = (/** @type {number} */ edits) => alike.find((other) => within(word, other, edits));
     const nearest = near(1) ?? (word.length >= 8 && near(2));
     return nearest ? [nearest] : [];
@@ -149,7 +150,7 @@ export class Reader {
     if (this.tokenizer.isRun(typed)) return this.readRun(typed);
     const [word, ...parts] = this.tokenizer.tokensOf(typed);
     if (!word) return [];
-    if (isPrefix && (await this.index.starting(word)).length) return [`${word}*`, ...parts];
+    if (isPrefix && (await this.index.starting(word)).size) return [`${word}*`, ...parts];
     if (await this.holds(word)) return [word, ...parts];
     if (/\p{N}/u.test(word)) {
       // utf8 may be written utf-8, but CS8508 is no other CS error.

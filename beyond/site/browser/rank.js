@@ -6,7 +6,7 @@
 /**
  * @typedef {{place: number, term: Term}} Mention
  * @typedef {{place: number, value: number}} Spot where a rule is best met, and how well
- * @typedef {{page: number, score: number, title: Spot, heading: Spot, window: Spot}} Ranked
+ * @typedef {{page: number, score: number, title: Spot, headings: Spot[], windows: Spot[]}} Ranked
  */
 
 /** @param {number[]} numbers */
@@ -77,8 +77,7 @@ class SecondLook {
     /** @type {Map<number, {size: number, shared: Term[]}>} */
     const found = new Map();
     for (const { term, names } of this.rows) {
-      for (let i = 0; i < names.length; i += 2) {
-        const [place, size] = names.slice(i, i + 2);
+      for (const { place, size } of names) {
         const name = found.get(place) ?? { size, shared: [] };
         name.shared.push(term);
         found.set(place, name);
@@ -129,17 +128,17 @@ export function rank(terms, lengths, rules, k) {
     const look = new SecondLook(terms, page, rules);
     const matches = look.matches();
     const title = bestSpot(matches.filter(({ place }) => place < 0));
-    const heading = bestSpot(matches.filter(({ place }) => place >= 0));
+    const headings = matches.filter(({ place }) => place >= 0);
     const windows = look.windows();
     const bonus =
       rules.bonus["title match"] * title.value +
-      rules.bonus["heading match"] * heading.value +
+      rules.bonus["heading match"] * bestSpot(headings).value +
       rules.bonus["close together"] * bestSpot(windows).value +
       rules.bonus["side by side"] * look.sideBySide();
     // No excerpt starts in the title, or at a version such as 3.11, which is filed after the text.
     const inText = look.mentions.map(({ place, term }) => place >= 0 && !term.label.includes("."));
-    const window = bestSpot(windows.filter((_, n) => inText[n]));
-    return { page, score: i < rules.again ? score + bonus : score, title, heading, window };
+    const spots = { title, headings, windows: windows.filter((_, n) => inText[n]) };
+    return { page, score: i < rules.again ? score + bonus : score, ...spots };
   });
   return ranked.sort((a, b) => b.score - a.score).slice(0, k);
 }

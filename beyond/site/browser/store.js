@@ -1,12 +1,38 @@
-// The index, fetched piece by piece as it is needed. pieces.py describes the files.
+// The index, fetched piece by piece as it is needed. pieces.py and shelves.py describe the files.
+// The other scripts use only SiteIndex, at the end.
 
 /**
- * @typedef {{lengths: number[], firsts: string[], tokensPerFile: number}} About
- * @typedef {[word: string, pages: number, file: number]} Word
- * @typedef {{word: string, page: number, count: number, places: number[], names: number[]}} Row
- * @typedef {[place: number, heading: string, anchor: string, text: string]} Passage
- * @typedef {{url: string, title: string, passages: Passage[]}} Stretch
+ * A mention in a title (at place -1), a file's name (-2) or a heading (where that stands).
+ * @typedef {{place: number, size: number, offset: number}} InName
  */
+
+/**
+ * A word in a page. `places` are in the title, which ends at -1, and in the text, which starts at 0.
+ * A common word's row has only the first: SiteIndex.places gives them all.
+ * @typedef {{word: string, page: number, count: number, places: number[], names: InName[]}} Row
+ */
+
+/**
+ * A section of a page, or a part of a long one.
+ * @typedef {object} Stretch
+ * @property {number} start the place of its first token
+ * @property {string} url
+ * @property {string} title
+ * @property {string} heading
+ * @property {string} anchor
+ * @property {string} text
+ * @property {string} lang
+ */
+
+/**
+ * @typedef {Awaited<ReturnType<typeof download>>} Json
+ * @typedef {[key: string, value: Json][]} Records
+ * @typedef {"words" | "postings" | "common" | "definitions" | "texts"} ShelfName
+ * @typedef {Record<ShelfName, {levels: number, records: Records}>} Shelves
+ * @typedef {Shelves & {ids: number[], lengths: number[]}} FirstFile
+ */
+
+export const ASIDE = -10_000; // a page's names, folders, tags and defined names stand below this
 
 /** A JSON file beside this script. @param {string} path @param {RequestInit} [options] */
 export async function download(path, options) {
@@ -25,98 +51,179 @@ function runningSums(gaps) {
   });
 }
 
-/** One language's files. */
-export class Store {
-  /** @type {Map<string, ReturnType<typeof download>>} */
-  files = new Map();
+/** @param {number[]} numbers three for each mention @returns {InName[]} */
+function inNames(numbers) {
+  return Array.from({ length: numbers.length / 3 }, (_, n) => {
+    const [place, size, offset] = numbers.slice(3 * n, 3 * n + 3);
+    return { place, size, offset };
+  });
+}
 
-  /** @param {string} lang @param {string} folder */
-  constructor(lang, folder) {
+/** A key of the shelf of texts. @param {number} id @param {number} place */
+const textKey = (id, place) =>
+  id.toString(16).padStart(6, "0") + place.toString(16).padStart(7, "0");
+
+/** One language's files. They know a page by an id, and here it has a number from 0 up. */
+export class Language {
+  /** @type {Map<string, Promise<Json>>} */
+  pieces = new Map();
+  /** @type {Map<number, number>} id -> number */
+  numbers = new Map();
+  /** @type {number[]} */
+  ids = [];
+
+  /** @param {string} lang @param {string} name of its first file */
+  constructor(lang, name) {
     this.lang = lang;
-    this.folder = folder;
+    this.name = name;
   }
 
   /** A piece, fetched once. @param {string} name */
-  file(name) {
-    const piece = this.files.get(name) ?? download(`${this.folder}/${name}.json`);
-    this.files.set(name, piece);
+  piece(name) {
+    const piece = this.pieces.get(name) ?? download(`pieces/${name}.json`);
+    this.pieces.set(name, piece);
     return piece;
   }
 
-  /** @returns {Promise<About>} */
-  about() {
-    return this.file("about");
+  /** @returns {Promise<FirstFile>} */
+  async open() {
+    const first = await this.piece(this.name);
+    if (!this.ids.length) {
+      this.ids = runningSums(first.ids);
+      this.numbers = new Map(this.ids.map((id, number) => [id, number]));
+    }
+    return first;
   }
 
   /**
-   * The vocabulary from one word to another, inclusive.
+   * All the records of the files in which keys from `low` to `high` would stand.
+   * @param {ShelfName} shelf
    * @param {string} low
    * @param {string} high
    */
-  async between(low, high) {
-    const { firsts } = await this.about();
-    const needed = [...firsts.keys()].filter((n) => firsts[n] <= high && !(firsts[n + 1] <= low));
-    /** @type {Word[][]} */
-    const files = await Promise.all(needed.map((n) => this.file(`words-${n}`)));
-    return files.flat().filter(([word]) => low <= word && word <= high);
+  async near(shelf, low, high) {
+    let { levels, records } = (await this.open())[shelf];
+    for (; levels > 0; levels--) {
+      const needed = records.filter(([key], n) => key <= high && !(records[n + 1]?.[0] <= low));
+      records = (await Promise.all(needed.map(([, name]) => this.piece(name)))).flat();
+    }
+    return records;
   }
 
-  /** A word's row for each page that holds it. @param {string} word @returns {Promise<Row[]>} */
-  async rows(word) {
-    const [found] = await this.between(word, word);
-    if (!found) return [];
-    /** @type {[gap: number, count: number, gaps: number[], names: number[]][]} */
-    const rows = new Map(await this.file(`postings-${found[2]}`)).get(word);
-    const pages = runningSums(rows.map(([gap]) => gap));
-    return rows.map(([, count, gaps, names], i) => {
-      return { word, page: pages[i], count, places: runningSums(gaps), names };
-    });
+  /** A key's value, if it has one. @param {ShelfName} shelf @param {string} key */
+  async get(shelf, key) {
+    return (await this.near(shelf, key, key)).find((record) => record[0] === key)?.[1];
   }
 
   /**
-   * A page's text near a place.
-   * @param {number} page
-   * @param {number} place
-   * @returns {Promise<Stretch>}
+   * [page, what the shelf has for it], for each page that holds a word.
+   * @param {"postings" | "common"} shelf
+   * @param {string} word
+   * @returns {Promise<[number, Json][]>}
    */
-  async stretch(page, place) {
-    const { tokensPerFile } = await this.about();
-    return this.file(`text-${page}-${Math.floor(place / tokensPerFile)}`);
+  async byPage(shelf, word) {
+    const [gaps, values] = (await this.get(shelf, word)) ?? [[], []];
+    return runningSums(gaps).map((id, n) => [Number(this.numbers.get(id)), values[n]]);
   }
 }
 
 /** Some languages read as one index, so that their scores compare. Pages are numbered through. */
-export class Index {
-  /** @param {Store[]} stores @param {About[]} abouts */
-  constructor(stores, abouts) {
-    this.stores = stores;
-    this.lengths = abouts.flatMap((about) => about.lengths);
-    this.starts = runningSums([0, ...abouts.map((about) => about.lengths.length)]);
+export class SiteIndex {
+  /** @param {Language[]} languages @param {FirstFile[]} firsts */
+  constructor(languages, firsts) {
+    this.languages = languages;
+    /** Each page's length in tokens. */
+    this.lengths = firsts.flatMap((first) => first.lengths);
+    this.starts = runningSums([0, ...firsts.map((first) => first.lengths.length)]);
   }
 
-  /** The words that start with a prefix, the commonest first. @param {string} prefix */
-  async starting(prefix) {
-    const found = await Promise.all(this.stores.map((s) => s.between(prefix, `${prefix}\uffff`)));
-    const words = found.flat().sort((a, b) => b[1] - a[1]);
-    return [...new Set(words.map(([word]) => word))];
+  /** @param {Language[]} languages */
+  static async of(languages) {
+    return new SiteIndex(languages, await Promise.all(languages.map((each) => each.open())));
+  }
+
+  /**
+   * What each language answers, in one list.
+   * @template T
+   * @param {(language: Language, start: number) => Promise<T[]>} ask `start` is its first page
+   */
+  async gather(ask) {
+    return (await Promise.all(this.languages.map((each, n) => ask(each, this.starts[n])))).flat();
   }
 
   /** Whether some page holds this very word. @param {string} word */
   async has(word) {
-    const found = await Promise.all(this.stores.map((store) => store.between(word, word)));
-    return found.flat().length > 0;
+    return (await this.gather(async (language) => [await language.get("words", word)])).some(
+      Boolean,
+    );
   }
 
-  /** A word's row for each page that holds it. @param {string} word */
+  /** word -> how many pages hold it, for a prefix. The commonest is first. @param {string} prefix */
+  async starting(prefix) {
+    /** @type {Map<string, number>} */
+    const found = new Map();
+    const records = await this.gather((each) => each.near("words", prefix, `${prefix}\uffff`));
+    for (const [word, pages] of records) {
+      if (word.startsWith(prefix)) found.set(word, (found.get(word) ?? 0) + pages);
+    }
+    return new Map([...found].sort((a, b) => b[1] - a[1]));
+  }
+
+  /** A word's row for each page that holds it. @param {string} word @returns {Promise<Row[]>} */
   async rows(word) {
-    const found = await Promise.all(this.stores.map((store) => store.rows(word)));
-    return found.flatMap((rows, n) => rows.map((r) => ({ ...r, page: this.starts[n] + r.page })));
+    if (!(await this.has(word))) return [];
+    return this.gather(async (language, start) =>
+      (await language.byPage("postings", word)).map(([page, [count, gaps, names]]) => {
+        const places = runningSums(gaps).filter((place) => place > ASIDE);
+        return { word, page: start + page, count, places, names: inNames(names) };
+      }),
+    );
   }
 
-  /** A page's language, and its text near a place. @param {number} page @param {number} place */
-  async stretch(page, place) {
+  /**
+   * page -> every place of a word, in order, those below ASIDE too. A common word's are a download
+   * of their own.
+   * @param {string} word
+   * @returns {Promise<Map<number, number[]>>}
+   */
+  async places(word) {
+    if (!(await this.has(word))) return new Map();
+    const found = await this.gather(async (language, start) => {
+      const [, , common] = (await language.get("postings", word)) ?? [];
+      const rows = await language.byPage(common ? "common" : "postings", word);
+      return rows.map(([page, row]) => ({ page: start + page, gaps: common ? row : row[1] }));
+    });
+    return new Map(found.map(({ page, gaps }) => [page, runningSums(gaps)]));
+  }
+
+  /** The definitions whose names end in this part, such as split. @param {string} part */
+  definitions(part) {
+    return this.gather(async (language, start) => {
+      /** @type {[id: number, place: number, name: string][]} */
+      const found = (await language.get("definitions", part)) ?? [];
+      return found.map(([id, place, name]) => {
+        return { page: start + Number(language.numbers.get(id)), place, name };
+      });
+    });
+  }
+
+  /**
+   * A page's stretch at a place, and then its later ones that came in the same file.
+   * @param {number} page
+   * @param {number} place
+   * @returns {Promise<Stretch[]>}
+   */
+  async stretches(page, place) {
     const n = this.starts.findLastIndex((start) => start <= page);
-    const store = this.stores[n];
-    return { lang: store.lang, ...(await store.stretch(page - this.starts[n], place)) };
+    const language = this.languages[n];
+    const wanted = textKey(language.ids[page - this.starts[n]], place);
+    const records = await language.near("texts", wanted, wanted);
+    return records
+      .slice(records.findLastIndex(([key]) => key <= wanted))
+      .filter(([key]) => key.startsWith(wanted.slice(0, 6)))
+      .map(([key, [url, title, heading, anchor, text]]) => {
+        const start = Number.parseInt(key.slice(6), 16);
+        return { start, url, title, heading, anchor, text, lang: language.lang };
+      });
   }
 }

@@ -1,0 +1,39 @@
+"""What is indexed of a built page: its content, cut at the places that a link can lead to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..text.page import Page
+
+
+class Section(NamedTuple):
+    """The text from one place to the next."""
+
+    heading: str  # or the term that is defined here; "" at the top of the page
+    anchor: str
+    lines: list[str]  # the heading's own among them
+    name: str = ""  # what ranks as a heading: its text, or a definition's bare name
+    defines: str = ""  # such as str.split
+
+
+class Article(NamedTuple):
+    """A built page, without the site around it."""
+
+    url: str  # from the site's root
+    steps: Sequence[str]  # its folders, and last its name
+    title: str
+    tags: Sequence[str]
+    sections: list[Section]
+
+    def page(self) -> Page:
+        """As the best ranking sees it."""
+        return Page(
+            self.title,
+            "\n".join(line for section in self.sections for line in section.lines),
+            names=self.steps[-1:],
+            headings=[section.name for section in self.sections if section.name],
+            tags=self.tags,
+            folders=self.steps[:-1],
+        )

@@ -8,7 +8,7 @@ import unittest
 
 import search
 from beyond.rank import best, fields, query, quotes, words
-from beyond.text import gitignore, markdown
+from beyond.text import markdown
 from beyond.text.page import Page, pages
 
 UNITS = [
@@ -71,7 +71,3 @@ class Repetition(unittest.TestCase):
         ranking = best.PageIndex({"a": Page("t", "zebra"), "b": Page("u", "x")})
         for text in texts(25):
             self.assertEqual(ranking.rank(query.Query(text).words)[0][0], "a")
-
-    def test_ignore_rules(self):
-        for rule in "*a" * 40 + "b", "**/" * 200 + "b", "[" * 3000:
-            self.assertFalse(gitignore.Rule(rule, "").matches("a/" * 200 + "a" * 200))

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .folder import Folder
 
 __all__ = ["Folder", "search"]
+__version__ = "0.3.0"  # pyproject.toml reads it from here
 
 
 def __getattr__(name: str) -> object:

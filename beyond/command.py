@@ -7,49 +7,92 @@ import os
 import re
 import sys
 from functools import partial
-from itertools import chain
+from typing import NamedTuple
 
 from . import display, search, terminal
 from .folder import METHODS, Folder
 from .index import workers
 from .rank.hits import HitList
 
-LECTURE = """Search a folder of Markdown posts with TF-IDF and BM25.
 
-python3 search.py content/en "exit code 139"
-"""
-EVERY_DAY = """Search a folder of Markdown, with the right page first.
+class Defaults(NamedTuple):
+    """What sets one view apart."""
 
-python3 -m beyond content/en permalnks 'redir*'
-"""
+    help: str
+    methods: list[str]
+    k: int
 
 
-def parser_for(doc: str, methods: list[str], k: int) -> terminal.Parser:
-    parser = terminal.Parser(doc)
+LECTURE = Defaults(
+    """Search a folder of Markdown posts with TF-IDF and BM25.
+
+    python3 search.py content/en "exit code 139"
+    """,
+    methods=["tfidf", "bm25"],
+    k=3,
+)
+EVERY_DAY = Defaults(
+    """Search a folder of Markdown, with the right page first.
+
+    python3 -m beyond content/en permalnks 'redir*'
+    """,
+    methods=["best"],
+    k=10,
+)
+
+
+def parser_for(defaults: Defaults) -> terminal.Parser:
+    parser = terminal.Parser(defaults.help)
     parser.usage = "%(prog)s FOLDER QUERY... [options]"
     if parser.prog == "__main__.py":
         parser.prog = "python3 -m beyond"
-    add, flag = parser.add_argument, partial(parser.add_argument, action="store_true")
-    many = partial(add, action="append", default=[])
-    add("folder", help="a folder of Markdown files, searched with its subfolders")
+    add = parser.add_argument
+    add("folder", nargs="?", help="a folder of Markdown files, searched with its subfolders")
     add("query", nargs="*", help="""words; a '"quoted phrase"' must occur; best takes a prefix*""")
-    add("-k", type=int, default=k, metavar="N", help=f"hits for each method (default {k})")
-    add("--method", choices=METHODS, help=f"only this method (default {' and '.join(methods)})")
+
+    add = parser.add_argument_group("which posts (each may be repeated)").add_argument
+    many = partial(add, action="append", default=[])
+    many("--tag", help="only posts with this tag; with no query, list them all")
+    many("--not", dest="without", metavar="WORD", help="only posts without this word")
+
+    add = parser.add_argument_group("ranking").add_argument
+    methods = " and ".join(defaults.methods)
+    add("--method", choices=METHODS, help=f"only this method (default {methods})")
+    add("--passages", action="store_true", help="rank sections instead of whole posts")
     add("--k1", type=float, metavar="X", help="BM25's saturation (default 1.2; for best, 2)")
     add("--b", type=float, metavar="X", help="BM25's length penalty (default 0.75; for best, 0.6)")
     add("--tokenizer", choices=search.TOKENIZERS, help="for tfidf and bm25 (default bigram)")
-    many("--tag", help="only posts with this tag")
-    many("--not", dest="without", metavar="WORD", help="only posts without this word")
-    many("--exclude", metavar="GLOB", help="files or folders to skip")
-    flag("--follow", help="follow links to folders")
-    flag("--no-ignore", help="also search what .gitignore names")
-    flag("--explain", help="show each term's share of each score")
-    flag("--passages", help="rank sections instead of whole posts")
-    flag("--brief", help="print scores and titles only, as the lecture does")
-    flag("--json", help="print the hits and notes as JSON")
-    flag("--vimgrep", help="print path:line:column:text for each hit")
-    flag("--no-cache", help="neither read nor write the saved index")
+
+    add = parser.add_argument_group("output").add_argument
+    add("-k", type=int, metavar="N", help=f"hits for each method (default {defaults.k})")
+    add("-C", "--context", type=int, default=0, metavar="N", help="show N lines around each match")
+    add("--explain", action="store_true", help="show each term's share of each score")
+    add("--brief", action="store_true", help="print scores and titles only, as the lecture does")
+    add("--json", action="store_true", help="print the hits and notes as JSON")
+    add("--vimgrep", action="store_true", help="print path:line:column:text for each hit")
+
+    add_folder_options(parser)
     return parser
+
+
+def add_folder_options(parser: terminal.Parser) -> None:
+    """The options that open_folder() reads. The MCP server takes them too."""
+    add = parser.add_argument_group("indexing").add_argument
+    add("--exclude", action="append", default=[], metavar="GLOB", help="files or folders to skip")
+    add("--follow", action="store_true", help="follow links to folders")
+    add("--no-ignore", action="store_true", help="also search what .gitignore names")
+    add("--no-cache", action="store_true", help="neither read nor write the saved index")
+
+
+def open_folder(paths: list[str], args: argparse.Namespace) -> Folder:
+    return Folder(
+        paths[0],
+        args.exclude,
+        follow=args.follow,
+        ignore=not args.no_ignore,
+        cache=not args.no_cache,
+        watch=partial(terminal.progress, label="Indexing"),
+    )
 
 
 def parse(parser: terminal.Parser) -> argparse.Namespace:
@@ -58,47 +101,60 @@ def parse(parser: terminal.Parser) -> argparse.Namespace:
     options = more[: more.index("--")] if "--" in more else more
     if odd := [word for word in options if word.startswith("-")]:
         parser.error(f"{odd[0]} is not an option; to search for it, put -- before the query")
-    if re.search(r" -k1 [\d.]+( |$)", " ".join(sys.argv)):  # argparse would read -k 1, and a word
-        parser.error("write --k1 for BM25's knob, or -k 1 for one hit")
-    if args.json and args.vimgrep:
-        parser.error("give --json or --vimgrep, not both")
     args.query += [word for word in more if word != "--"]
-    if not args.query:
-        parser.error("give a folder, and then the words to search for")
-    if not os.path.exists(args.folder) and (late := list(filter(os.path.isdir, args.query))):
-        parser.error(f"there is no folder {args.folder}; put {late[0]} first, and the query last")
+    if args.folder is None and args.query:  # argparse gives up on it at the first option
+        args.folder = args.query.pop(0)
+    if problem := mistake(args):
+        parser.error(problem)
     return args
+
+
+def mistake(args: argparse.Namespace) -> str | None:
+    """What is wrong with the arguments, and the remedy."""
+    if re.search(r" -k1 [\d.]+( |$)", " ".join(sys.argv)):  # argparse would read -k 1, and a word
+        return "write --k1 for BM25's knob, or -k 1 for one hit"
+    if args.json and args.vimgrep:
+        return "give --json or --vimgrep, not both"
+    if args.context and args.brief:
+        return "give -C or --brief, not both"
+    if args.context < 0:
+        return f"-C takes a number of lines, 0 or more, not {args.context}"
+    if args.folder is None:
+        return "give a folder, or . for this one, and then the words to search for"
+    if not os.path.exists(args.folder):
+        problem = f"there is no folder {args.folder}; "
+        if late := [word for word in args.query if os.path.isdir(word)]:
+            return problem + f"put {late[0]} first, or . for this one, and the query last"
+        return problem + "check the path, or put . before the query to search this one"
+    if not args.query and not args.tag:
+        return "give a folder, and then the words to search for"
+    return None
 
 
 def slips(args: argparse.Namespace) -> list[str]:
     """Notes on arguments that probably don't do what was meant."""
     notes = []
-    word = args.query[0]
-    if os.path.isdir(word) and (args.query[1:] or os.sep in word):
-        notes.append(f"{word} is a folder, but is searched for as a word: give just one folder")
-    if args.tokenizer and args.method == ["best"]:
+    for position, word in enumerate(args.query):
+        stands_like_a_folder = position == 0 and len(args.query) > 1
+        is_a_path = os.sep in word and word != os.sep
+        if (stands_like_a_folder or is_a_path) and os.path.isdir(word):
+            notes.append(
+                f"{word} is a folder, but is searched for as a word: "
+                "--also adds a folder, and --in keeps to a subfolder"
+            )
+    if args.tokenizer and args.methods == ["best"]:
         notes.append("--tokenizer is for --method tfidf and bm25: best has its own")
     return notes
 
 
-def run(doc: str, methods: list[str], k: int) -> int:
-    """Search. As with grep, the status is 0 with hits, 1 with none and 2 on an error."""
-    args = parse(parser_for(doc, methods, k))
-    args.method = [args.method] if args.method else methods
-    text = " ".join(args.query).encode(errors="surrogateescape").decode(errors="replace")
-    folder = Folder(
-        args.folder,
-        args.exclude,
-        follow=args.follow,
-        ignore=not args.no_ignore,
-        cache=not args.no_cache,
-        watch=partial(terminal.progress, label="Indexing"),
-    )
+def search_each_way(args: argparse.Namespace) -> list[HitList]:
+    """The hits of each method, from one look at the files."""
+    query = " ".join(args.query).encode(errors="surrogateescape").decode(errors="replace")
+    folder = open_folder([args.folder], args)
     folder.forks = workers.cores()
-    results: dict[str, HitList] = {}
-    for method in args.method:
-        results[method] = folder.search(
-            text,
+    return [
+        folder.search(
+            query,
             args.k,
             args.passages,
             method=method,
@@ -108,20 +164,37 @@ def run(doc: str, methods: list[str], k: int) -> int:
             tokenizer=args.tokenizer or "bigram",
             k1=args.k1,
             b=args.b,
-            refresh=not results,
+            refresh=method == args.methods[0],
         )
-    notes = list(dict.fromkeys(chain(slips(args), *(hits.notes for hits in results.values()))))
-    for message in notes:
-        terminal.note(message)
+        for method in args.methods
+    ]
+
+
+def run(defaults: Defaults) -> int:
+    """Search. As with grep, the status is 0 with hits, 1 with none and 2 on an error."""
+    args = parse(parser_for(defaults))
+    args.methods = [args.method] if args.method else defaults.methods
+    if args.k is None:
+        args.k = defaults.k if args.query else sys.maxsize
+    results = search_each_way(args)
+    notes = slips(args) + [note for hits in results for note in hits.notes]
+    notes = list(dict.fromkeys(notes))
+    for note in notes:
+        terminal.note(note)
     if args.json:
-        lists = {method: [hit.as_json() for hit in hits] for method, hits in results.items()}
-        terminal.print_json({"query": text, **lists, "notes": notes})
+        display.print_json(results, notes, args.context)
     elif args.vimgrep:
-        display.print_places(chain(*results.values()))
-    else:
-        display.print_lists(results, args.brief)
-    return 0 if any(results.values()) else 1
+        display.print_places(results, args.context)
+    else:  # without a query, every method lists the same pages
+        display.print_lists(results if args.query else results[:1], args.brief, args.context)
+    return 0 if any(results) else 1
 
 
-lecture = terminal.command(partial(run, LECTURE, ["tfidf", "bm25"], 3))
-main = terminal.command(partial(run, EVERY_DAY, ["best"], 10))
+@terminal.command
+def lecture() -> int:
+    return run(LECTURE)
+
+
+@terminal.command
+def main() -> int:
+    return run(EVERY_DAY)

@@ -1,10 +1,10 @@
-"""Hits as the command prints them."""
+"""Hits as the command prints them: for a reader, for an editor, or as JSON."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from itertools import chain, groupby
 
-from . import search
+from . import search, terminal
 from .rank.hits import Hit, HitList, Share
 from .terminal import in_colour, printable, say, screen_width
 from .text.width import columns
@@ -14,24 +14,49 @@ INDENT = 11  # columns, so that a hit's place stands under its title
 LEAST_ROOM = 40  # for a snippet beside its place; with less, it gets a line of its own
 
 
-def print_lists(results: dict[str, HitList], brief: bool) -> None:
+def lines_around(hit: Hit, context: int) -> dict[int, str]:
+    """{number: line} for a hit's line and its neighbours, as written. Empty if the line is gone."""
+    try:
+        lines = search.read_text(hit.path).removesuffix("\n").split("\n")
+    except (OSError, ValueError):
+        return {}
+    if hit.line > len(lines):
+        return {}
+    first, last = max(hit.line - context, 1), min(hit.line + context, len(lines))
+    return {number: lines[number - 1] for number in range(first, last + 1)}
+
+
+# For a reader
+
+
+def print_lists(results: list[HitList], brief: bool, context: int) -> None:
     """The lecture's line for each hit and, unless brief, where it matches and why."""
-    for method, hits in results.items():
-        if method in HEADINGS:
-            print(HEADINGS[method])
+    for hits in results:
+        if hits.method in HEADINGS and hits.query:
+            print(HEADINGS[hits.method])
         for hit in hits:
+            score = f"{hit.score:7.3f}" if hits.query else "      •"  # a tag's pages aren't ranked
             heading = f" > {hit.heading}" if hit.heading not in ("", hit.title) else ""
-            say(f"  {hit.score:7.3f}  {hit.title}{heading}")
-            if not brief:
+            say(f"  {score}  {hit.title}{heading}")
+            if brief:
+                continue
+            if context:
+                print_context(hit, context, screen_width())
+            else:
                 print_match(hit, screen_width())
-                for share in hit.terms or []:
-                    print_share(share)
+            for share in hit.terms or []:
+                print_share(share)
+
+
+def place_of(hit: Hit, width: int) -> str:
+    """path:line, indented. A long path gives up its indent, so that it is not split."""
+    place = printable(f"{hit.path}:{hit.line}")
+    return " " * min(INDENT, width - columns(place)) + place
 
 
 def print_match(hit: Hit, width: int) -> None:
-    """path:line and the snippet. A long path gives up its indent, so that it is not split."""
-    place = printable(f"{hit.path}:{hit.line}")
-    place = " " * min(INDENT, width - columns(place)) + place
+    """The place, and the snippet beside it or under it."""
+    place = place_of(hit, width)
     room = width - columns(place) - 2
     if not hit.snippet:
         print(place)
@@ -39,6 +64,25 @@ def print_match(hit: Hit, width: int) -> None:
         print(f"{place}  {hit.quote.cut(room, in_colour())}")
     else:
         print(f"{place}\n{' ' * INDENT}{hit.quote.cut(max(width - INDENT, 10), in_colour())}")
+
+
+def print_context(hit: Hit, context: int, width: int) -> None:
+    """The place, and whole lines, numbered as by ripgrep: 26: for the match, 25- for the rest."""
+    print(place_of(hit, width))
+    for number, written in lines_around(hit, context).items():
+        line = printable(written.expandtabs(4))
+        sign = ":" if number == hit.line else "-"
+        print(f"{number:{INDENT - 1}}{sign}{highlighted(line, hit) if in_colour() else line}")
+
+
+def highlighted(line: str, hit: Hit) -> str:
+    """The line with the query's words in colour."""
+    marked = hit.quote.marker.marks(line)
+    parts = []
+    for is_match, positions in groupby(range(len(line)), lambda position: position in marked):
+        part = "".join(line[position] for position in positions)
+        parts.append(f"\x1b[1;31m{part}\x1b[0m" if is_match else part)
+    return "".join(parts)
 
 
 def print_share(share: Share) -> None:
@@ -49,15 +93,46 @@ def print_share(share: Share) -> None:
     say(f"{share.score:16.3f}  {figures:29}  {name}")
 
 
-def in_the_file(hit: Hit) -> tuple[int, str]:
-    """The column of the first match, in bytes from 1 as Vim counts, and the line as written."""
-    written = "".join(search.read_text(hit.path).split("\n")[hit.line - 1 : hit.line])
-    before = written[: min(hit.quote.marker.marks(written), default=0)]
-    return 1 + len(before.encode()), printable(written)
+# For an editor
 
 
-def print_places(hits: Iterable[Hit]) -> None:
-    """A line for each hit, as Vim reads it. A place that two methods found is given once."""
-    lines = ("{}:{}:{}:{}".format(hit.path, hit.line, *in_the_file(hit)) for hit in hits)
-    for line in dict.fromkeys(lines):
-        say(line)
+def column_of_match(hit: Hit, line: str) -> int:
+    """In bytes from 1, as Vim counts."""
+    start = min(hit.quote.marker.marks(line), default=0)
+    return 1 + len(line[:start].encode())
+
+
+def print_places(results: list[HitList], context: int) -> None:
+    """As `rg --vimgrep` prints. A place that two methods found is given once."""
+    printed: set[tuple[str, int]] = set()
+    for hit in chain(*results):
+        if printable(hit.path) != hit.path:
+            terminal.note(f"left out {hit.path!r}: rename it without its control character")
+            continue
+        if (hit.path, hit.line) in printed or not (lines := lines_around(hit, context)):
+            continue
+        if context and printed:
+            print("--")
+        printed.add((hit.path, hit.line))
+        for number, line in lines.items():
+            if number == hit.line:
+                place = f":{number}:{column_of_match(hit, line)}:"
+            else:
+                place = f"-{number}-"
+            terminal.print_path(hit.path, place + printable(line))
+
+
+# For a program
+
+
+def hit_as_json(hit: Hit, context: int) -> dict[str, object]:
+    if not context:
+        return hit.as_json()
+    lines = [{"line": number, "text": text} for number, text in lines_around(hit, context).items()]
+    return {**hit.as_json(), "context": lines}
+
+
+def print_json(results: list[HitList], notes: list[str], context: int) -> None:
+    """HitList.as_json(), with a list for each method."""
+    lists = {hits.method: [hit_as_json(hit, context) for hit in hits] for hits in results}
+    terminal.print_json({"query": results[0].query, **lists, "notes": notes})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import os
 import sys
 import time
@@ -11,11 +12,12 @@ from functools import partial
 from math import inf
 from typing import NoReturn, TypeVar
 
-from . import search
+from . import __version__, search
 
 T = TypeVar("T")
 note, printable = search.note, search.printable
 STARTED = time.monotonic()
+EXPECTS_UTF8 = getattr(sys.stdout, "encoding", "") == "utf-8"  # before set_up_streams() changes it
 
 
 class Parser(argparse.ArgumentParser):
@@ -24,8 +26,10 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, doc: str | None) -> None:
         layout = partial(argparse.RawDescriptionHelpFormatter, width=min(100, screen_width()))
         summary, example = (doc or "\n\n").split("\n\n")[:2]
-        summary += "\n\nexample:" + "".join(f"\n  {line.strip()}" for line in example.splitlines())
+        lines = [f"  {line.strip()}" for line in example.strip().splitlines()]
+        summary = "\n".join([summary, "", "example:", *lines])
         super().__init__(description=summary, formatter_class=layout, allow_abbrev=False)
+        self.add_argument("-V", "--version", action="version", version=f"bm25lab {__version__}")
 
     def error(self, message: str) -> NoReturn:
         raise ValueError(f"{message}; see --help")
@@ -36,11 +40,7 @@ def command(main: Callable[[], int | None]) -> Callable[[], int]:
 
     def run() -> int:
         try:
-            sys.stderr = sys.stderr or open(os.devnull, "w")  # Python makes a closed stream None
-            if not sys.stdout:
-                raise ValueError(f"standard output is closed; send it to {os.devnull} instead")
-            if hasattr(sys.stdout, "reconfigure"):
-                sys.stdout.reconfigure(errors="backslashreplace")
+            set_up_streams()
             status = main() or 0
             sys.stdout.flush()
             return status
@@ -63,6 +63,20 @@ def command(main: Callable[[], int | None]) -> Callable[[], int]:
     return run
 
 
+def set_up_streams() -> None:
+    """A terminal gets its own encoding. A pipe or a file gets UTF-8, which loses no character.
+
+    Left alone, Python on Windows writes those in a code page, where most paths can't be spelled.
+    """
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # Python makes a closed stream None
+    if not sys.stdout:
+        raise ValueError(f"standard output is closed; send it to {os.devnull} instead")
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
 def drop_output() -> None:
     """Python will flush standard output once more on its way out: let that succeed."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -71,16 +85,20 @@ def drop_output() -> None:
 def progress(items: Collection[T], label: str) -> Iterator[T]:
     """The items. Once the program has run for a second, a terminal sees how far along they are."""
     due = STARTED + 1 if sys.stderr.isatty() else inf
-    show = partial(print, "\r\x1b[K", sep="", end="", file=sys.stderr, flush=True)
+    shown = False
     try:
         for done, item in enumerate(items):
             if time.monotonic() > due:
-                due = time.monotonic() + 0.1
-                show(f"{label} {done:,}/{len(items):,}")
+                due, shown = time.monotonic() + 0.1, True
+                overwrite_line(f"{label} {done:,}/{len(items):,}")
             yield item
     finally:
-        if STARTED + 1 < due < inf:
-            show()
+        if shown:
+            overwrite_line("")
+
+
+def overwrite_line(text: str) -> None:
+    print("\r\x1b[K" + text, end="", file=sys.stderr, flush=True)
 
 
 def say(line: str = "") -> None:
@@ -88,11 +106,20 @@ def say(line: str = "") -> None:
     print(printable(line))
 
 
+def print_path(path: str, rest: str) -> None:
+    """Print a line that starts with a path. A program gets the very bytes that name the file."""
+    if sys.stdout.isatty() or not isinstance(sys.stdout, io.TextIOWrapper):
+        print(path + rest)
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(os.fsencode(path) + (rest + os.linesep).encode())
+
+
 def print_json(value: object) -> None:
-    """Print JSON, with CJK left legible where standard output is UTF-8."""
+    """Print JSON: in ASCII, which is right in any encoding, unless its reader expects UTF-8."""
     import json
 
-    text = json.dumps(value, indent=2, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8")
+    text = json.dumps(value, indent=2, ensure_ascii=not EXPECTS_UTF8)
     steering = search.regex("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
     print(steering.sub(lambda code: f"\\u{ord(code[0]):04x}", text))
 

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import unittest
+from functools import partial
 from unittest import mock
 
 import evaluate
@@ -12,7 +13,7 @@ import queries
 import search
 import sweep
 import tokdemo
-from beyond import Folder, command, terminal
+from beyond import Folder, __version__, command, terminal
 from beyond.index import schema
 from beyond.text import files
 from beyond.text.width import columns
@@ -121,6 +122,9 @@ class Output(FolderTest):
             ["--tokenizer", "space"],
             best,
             ["--vimgrep"],
+            ["-C", 2],
+            ["-C", 2, "--json"],
+            ["-C", 2, "--vimgrep"],
         ):
             result = self.search("zebra", "\x1b[0m", *flags)
             self.assertNotRegex(result.out + result.err, "[\x07\x1b\x9b\u202e]")
@@ -156,6 +160,44 @@ class Output(FolderTest):
         self.assertEqual(call(command, self.posts, "zebra", "--vimgrep").out, expected)
         self.assertEqual(self.search("zebras", "--vimgrep").out, expected)
 
+    def test_context_is_whole_lines_numbered_as_by_ripgrep(self):
+        self.write({"c.md": "one\n\ttwo\n**zebra** three\nfour\n", "d.md": "zebra zebra\nend"})
+        c, d = self.posts / "c.md", self.posts / "d.md"
+        args = self.posts, "zebra", "-C", 1
+        lines = [line.strip() for line in call(command, *args).out.splitlines()]
+        self.assertEqual(lines[1:4], [f"{d}:1", "1:zebra zebra", "2-end"])
+        self.assertEqual(lines[5:], [f"{c}:3", "2-    two", "3:**zebra** three", "4-four"])
+        self.assertIn("3:**\x1b[1;31mzebra\x1b[0m** three", self.on_terminal("zebra", "-C1").out)
+        self.assertEqual(
+            call(command, *args, "--vimgrep").out,
+            f"{d}:1:1:zebra zebra\n{d}-2-end\n--\n"
+            f"{c}-2- two\n{c}:3:3:**zebra** three\n{c}-4-four\n",
+        )
+        context = self.best("zebra", "--context", 99)[1]["context"]
+        self.assertEqual([line["line"] for line in context], [1, 2, 3, 4])
+        self.assertEqual(context[1], {"line": 2, "text": "\ttwo"})
+        self.assertEqual(self.search("zebra", "-C", 0), self.search("zebra"))
+        self.assertError(self.search("zebra", "-C", -1), "0 or more")
+        self.assertError(self.search("zebra", "-C", 1, "--brief"), "not both")
+
+    def test_a_file_that_goes_between_the_search_and_the_printing(self):
+        search_each_way = command.search_each_way
+
+        def then(spoil, args):
+            results = search_each_way(args)
+            spoil(self.posts / "a.md")
+            return results
+
+        for spoil in os.remove, lambda path: path.write_bytes(b"\xff"), lambda p: p.write_text(""):
+            for flags in ["--vimgrep"], ["-C", 1], ["-C", 1, "--json"]:
+                self.write(POSTS)
+                with mock.patch.object(command, "search_each_way", partial(then, spoil)):
+                    result = call(command, self.posts, "river", *flags)
+                self.assertEqual((result.status, result.err), (0, ""))
+                self.assertIn("A beaver dams", result.out)
+                if flags == ["--vimgrep"]:
+                    self.assertNotIn("a.md", result.out)
+
     def test_json_carries_the_notes(self):
         self.write({"old.md": b"\x8c"})
         for module in search, command:
@@ -164,7 +206,12 @@ class Output(FolderTest):
             self.assertRegex(result.err, "(?s)old.md.*zzzz")
 
     def test_slips_get_a_hint(self):
-        self.assertIn("just one folder", self.search(self.posts / "sub", "otter").err)
+        self.assertIn("--also", self.search(self.posts / "sub", "otter").err)
+        self.assertIn("--also", self.search("otter", self.posts / "sub").err)
+        self.assertNotIn("--also", self.search("otter", "/", "beaver", ".").err)
+        for words in ["otter"], ["otter", "swims"]:
+            self.assertError(call(command, *words), "no folder otter", "put . before")
+        self.assertError(call(command, "--tag", "x"), "or . for this one")
         self.assertError(self.search("rm", "-rf"), "-rf", "put -- before")
         self.assertError(self.search("--force"), "--force", "put -- before")
         self.assertError(call(search, "otter", self.posts), "first")
@@ -193,6 +240,29 @@ class Processes(FolderTest):
         [result] = results
         self.assertRegex(result.out, r"(?s)\ATF-IDF\nBM25\n    0\.267  a .*  b .*  c ")
         self.assertError(spawn(*command, "--json", cwd=self.scratch), "need beyond/")
+
+    def test_a_pipe_in_a_code_page_loses_nothing(self):
+        self.write({"日本.md": "# Café\n\n日本 otter"})
+        path, windows = self.posts / "日本.md", {"PYTHONIOENCODING": "cp1252"}
+        args = "-m", "beyond", self.posts, "otter"
+        self.assertEqual(spawn(*args, "--vimgrep", **windows).out, f"{path}:3:8:日本 otter\n")
+        self.assertIn(f"{path}:3", spawn(*args, **windows).out)
+        self.assertIn("秘密", spawn(*args, "秘密", **windows).err)
+        printed = spawn(*args, "--json", **windows).out
+        self.assertTrue(printed.isascii())
+        self.assertEqual(json.loads(printed)["best"][0]["path"], str(path))
+        self.assertIn("日本.md", spawn(*args, "--json").out)
+
+    @unittest.skipUnless(sys.platform == "linux", "needs a file's name that is not UTF-8")
+    def test_vimgrep_gives_the_bytes_of_a_name(self):
+        self.write({os.fsdecode(b"caf\xe9.md"): "otter"})
+        line = [sys.executable, "-m", "beyond", self.posts, "otter", "--vimgrep"]
+        printed = subprocess.run(line, cwd=ROOT, capture_output=True).stdout
+        self.assertEqual(printed, bytes(self.posts) + b"/caf\xe9.md:1:1:otter\n")
+
+    def test_every_command_gives_the_version(self):
+        for start in [["-m", "beyond"], *([f"{module.__name__}.py"] for module in MODULES)]:
+            self.assertEqual(spawn(*start, "--version"), (0, f"bm25lab {__version__}\n", ""))
 
     def test_a_closed_pipe_is_quiet(self):
         self.write(POSTS)

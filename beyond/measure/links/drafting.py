@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import os
 import re
 import sys
@@ -114,10 +113,6 @@ def draft(folder: str, exclude: Sequence[str], url: str, path: str | None) -> in
     if path:
         save(path, as_table(queries))
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-            sys.stdout.reconfigure(
-                encoding="utf-8", errors="backslashreplace"
-            )  # as it is read back
         sys.stdout.write(as_table(queries))
     terminal.note(
         f"{len(queries):,} queries from the links in {folder}. Link texts lean on their target's "

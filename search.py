@@ -17,11 +17,10 @@ from array import array
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache, reduce
+from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from itertools import accumulate, compress, groupby
 from math import ceil, hypot, log, sqrt
-from operator import iadd, itemgetter
 from stat import S_ISREG
 from typing import Any, Literal, NamedTuple
 
@@ -262,8 +261,8 @@ class Table(dict[Any, Any]):
 
 TYPED_ALIKE = dict(zip("ёæœأإآٱةىیک", ["е", "ae", "oe", *"ااااهييك"]))
 UNSEEN_MARK = "COMBINING (?!KATA|ENCL)|VARIATION|ARABIC|HEBREW"  # accents and vowel points
-# NFKC would glue these to the word before: ™, ½, and a footnote's ¹ (but km² is one word).
-RAISED = r"[™℠№¼-¾⅐-⅞]|(?:(?<=[^\W\d]{3})|(?<=\d))[⁰¹²³⁴-⁹]+"
+# NFKC would glue these to the next word: ™, ½, ℹ, Ⓜ, and a footnote's ¹ (but km² is one word).
+RAISED = r"[™℠№℡ℹ¼-¾⅐-⅞]|[Ⓐ-ⓩ]+|(?:(?<=[^\W\d]{3})|(?<=\d))[⁰¹²³⁴-⁹]+"
 
 
 def searched_as(code: int) -> str:
@@ -368,7 +367,9 @@ def spell_out(text: str) -> str:
 @lru_cache(maxsize=2**15)
 def stem(word: str) -> str:
     """A word without its English ending."""
-    for ending, replacement in ENDINGS if word.isalpha() and len(word) < 64 else []:
+    if not word.isalpha() or len(word) >= 64:
+        return word
+    for ending, replacement in ENDINGS:
         if word.endswith(("s", "ing", "ed", "e", "y")) and (found := regex(ending).search(word)):
             word = word[: found.start()] + "".join(found.groups()) + replacement
     return word
@@ -384,7 +385,9 @@ def name_forms(name: str) -> list[str]:
     """getRetries -> getretri, get, retri"""
     whole, parts = tok_bigram(name), tok_bigram(regex(JOINT).sub(" ", name))
     tokens = list(map(stem, whole)) if parts != whole else []
-    return tokens + [form for word in map(stem, parts) for form in {word: 1, family(word): 1}]
+    for word in map(stem, parts):
+        tokens += [word] if family(word) == word else [word, family(word)]
+    return tokens
 
 
 def word_forms(typed: str) -> list[str]:
@@ -393,12 +396,14 @@ def word_forms(typed: str) -> list[str]:
     for compound, run in regex(SPAN).findall(typed):
         for name in spell_out(compound).replace("-", " ").replace(".", " ").split():
             tokens += name_forms(name)
-        for name in compound.split(".") if "-" in compound else []:  # e-mail -> email
-            tokens += map(stem, tok_bigram(name.replace("-", "")) if "-" in name else [])
-        for version in regex(VERSION).findall(compound) if "." in compound else []:
+        for name in compound.split("."):
+            if "-" in name:
+                tokens += map(stem, tok_bigram(name.replace("-", "")))  # e-mail -> email
+        for version in regex(VERSION).findall(compound):
             tokens += list(accumulate(version.split("."), "{}.{}".format))[1:]  # 3.11 and 3.11.7
-        if run:
-            tokens += tok_bigram(run) + regex(f"[{HAN}]|^[{HANGUL}]").findall(run * (len(run) > 1))
+        tokens += tok_bigram(run)
+        if len(run) > 1:
+            tokens += regex(f"[{HAN}]|^[{HANGUL}]").findall(run)
     return tokens
 
 
@@ -408,7 +413,7 @@ WORD_FORMS = Table(word_forms)
 def tok_stem(text: str) -> list[str]:
     """As tok_bigram, with word forms, the parts of identifiers, C++, C# and versions."""
     words = nfkc(text).replace("\u200b", "").encode("utf-8", "replace").translate(SPACE_ASCII)
-    return reduce(iadd, map(WORD_FORMS.__getitem__, words.decode().split()), [])
+    return [form for word in words.decode().split() for form in WORD_FORMS[word]]
 
 
 TOKENIZERS: dict[str, Tokenizer] = {"bigram": tok_bigram, "space": tok_space, "stem": tok_stem}
@@ -423,14 +428,29 @@ QUOTED = {'"': r'("""|")((?:\\.|[^\\])*?)\1', "'": r"('''(?!')|')((?:''|[^']|'(?
 ESCAPE = r"\\(?:(?P<hex>x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})|\n\s*|(?P<char>.))"
 HEADING_MARKUP = r" #+$| \{#[\w-]+\}|</?a\b[^<>]*>|(?<=\])\([^()]*\)"  # all but its words
 CODE_SPAN = r"`(?<![`\\]`)(?P<ticks>`{0,2})(?!`)(?P<code>.*?[^`\n])`(?P=ticks)(?!`)"
-LINE_START = (
+LINE_START = (  # what a line may open with, after its indentation and any marks of a quote
     r"(?P<hashes>#{1,6})[ \t]+\S|(?P<rule>==+|--+)[ \t]*$|(?P<comment><!--)(?!.*-->)|(?P<tag><)"
-    r"|(?P<highlight>\{[{%]<? *highlight )"
+    r"|(?P<highlight>\{[{%]<? *highlight )"  # Jekyll's and Hugo's fence
+    r"|(?P<box>(?:!!!|\?\?\?|===)[+!]* |: |\[\^[^\]]+\]:)"  # MkDocs indents what these hold by 4
     r"|(?P<item>(?:[-*+]|\d+[.)])\s+)?(?P<fence>`{3,}(?=[^`]*$)|~{3,})?"
 )
-# Comments, anchors, MDX imports and badges may stand before the heading that gives the title.
-BEFORE_THE_TITLE = r"(?m)\A\s*(?:(?:<!--(?s:.*?)-->|(?:import |\[?!\[|<a ).*$)\s*)*"
+CLOSER = r"(?:`+|~+|\{[{%]<? *(?:/|end)highlight.*)\s*$"
+MDX_STATEMENT = (  # with the lines that it runs on to
+    r"(?:import |export (?:const|let|default|function|async|[{*])).*(?:\n+[ \t})\]].*|\n[^#\n].*)*"
+)
+BEFORE_THE_TITLE = (  # comments, badges, anchors and MDX may stand before the heading that gives it
+    rf"\s*(?:(?:<!--(?s:.*?)-->|\{{/\*(?s:.*?)\*/\}}|(?:\[?!\[|<a ).*|{MDX_STATEMENT})\s*)*"
+)
+# An underscore marks no emphasis after or before these: a_b, ./_a, a.__b__ and __a__().
+WITHIN_A_NAME, GOES_ON = rf"(?s).[^\W{PAIRED}]|./|[^.]\.", rf"\.?[^\W{PAIRED}]|[(`]"
 BASE64 = r"data:[\w/+.;=-]{0,80};base64,[\w+/=%-]+(?:\n[\w+/=]{60,})*"
+
+
+class Numbered(NamedTuple):
+    """Some text, and the number of its line in the file."""
+
+    line: int
+    text: str
 
 
 class Post:
@@ -439,55 +459,119 @@ class Post:
     def __init__(self, path: str, source: str) -> None:
         self.path, self.source = path, source
         self.front, end = front_matter(source)
-        self.body, self.start = unmark(source[end:]), 1 + source.count("\n", 0, end)  # and its line
-        title, (line, description) = field(self.front, "title"), field(self.front, "description")
-        if not title[1]:
-            name = os.path.basename(path).rpartition(".")[0]
-            title = self.start, opening_heading(self.body) or normal("NFC", name)
-        self.head = [title, (line, unmark(description))]  # (line number, text) of each
-        self.title, self.text = title[1], "\n".join([title[1], self.head[1][1], self.body])
+        self.start = 1 + source.count("\n", 0, end)  # the body's first line
+        self.body = without_images_and_entities(source[end:])
+        if has_underscore_marks(self.body):
+            self.body = prose_without_underscores(self.body, self.kinds)
+        title, description = field(self.front, "title"), field(self.front, "description")
+        if not title.text:
+            name = normal("NFC", os.path.basename(path).rpartition(".")[0])
+            title = Numbered(self.start, opening_heading(self.body) or name)
+        description = Numbered(description.line, unmark(description.text))
+        self.head, self.title = [title, description], title.text
+        self.text = "\n".join([title.text, description.text, self.body])
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        """What each line of the body is."""
+        return line_kinds(self.body.split("\n"))
 
 
 def line_kinds(lines: list[str]) -> list[str]:
     """What each line of Markdown is: blank, text, fence, code, underline, or h1 to h6."""
-    kinds, line_start = ["blank", "blank"], regex(LINE_START).match
-    until = ""  # what ends the open fence, highlight block or comment
-    margin = 0  # a line is code if indented 4 more than this, which lists and HTML move
-    for line in lines:
+    kinds: list[str] = []
+    line_start, last = regex(LINE_START).match, "blank"
+    margins = [0]  # the columns at which the open list items and boxes hold their text
+    in_html = False  # where indentation is mere layout
+    for number, line in enumerate(lines):
+        if number < len(kinds):  # it came with the fence or comment that it is in
+            continue
         bare, kind = line.lstrip(" \t>"), "text"
-        if until == "-->":
-            until = "" if until in line else until
-        elif until:
-            if until in bare and regex(r"(`+|~+|\{[{%]<? *(/|end)highlight.*)\s*$").match(bare):
-                kind, until = "fence", ""
-            else:
-                kind = "code"
-        elif not bare:
+        if not bare:
             kind = "blank"
         elif line[0].isalpha():
-            margin = 0 if kinds[-1] == "blank" else margin
+            if last != "text":
+                margins, in_html = [0], False
         elif start := line_start(bare):
-            indent, mark = len(line[: -len(bare)].expandtabs(4)), start.lastgroup
+            prefix, mark = line[: -len(bare)], start.lastgroup
+            indent = len(prefix.expandtabs(4))
+            while indent < margins[-1] and (mark or last != "text"):
+                margins.pop()
+            if start["item"] and (indent < margins[-1] + 4 or last == "text" or in_html):
+                margins.append(indent + start.end("item"))
             if mark in ("fence", "highlight"):
-                kind, until = "fence", start["fence"] or mark
-            elif indent >= margin + 4 and kinds[-1] != "text" and ">" not in line[:indent]:
+                fence = Fence(start["fence"] or mark, indent + start.end(), prefix.count(">"))
+                kinds += fenced(lines, number, fence, margins[-1])
+                last = "fence"
+                continue
+            if indent >= margins[-1] + 4 and last != "text" and not in_html and ">" not in prefix:
                 kind = "code"
-            elif mark == "hashes" and indent < 4 and ">" not in line[:indent]:
-                kind, margin = f"h{len(start[mark])}", 0
-            elif mark == "rule" and not indent and kinds[-2:] == ["blank", "text"]:
+            elif mark == "hashes" and indent < 4 and ">" not in prefix:
+                kind, in_html = f"h{len(start[mark])}", False
+            elif mark == "rule" and not indent and kinds[-2:] in (["text"], ["blank", "text"]):
                 kind, kinds[-1] = "underline", "h1" if bare[0] == "=" else "h2"
             elif mark == "comment":
-                until = "-->"
-            elif mark in ("item", "tag"):
-                margin = indent + start.end() if mark == "item" else 999
-        kinds.append(kind)
-    return kinds[2:]
+                ends = (n for n in range(number, len(lines)) if "-->" in lines[n])
+                kinds += ["text"] * (next(ends, len(lines) - 1) - number)
+            elif mark == "box":
+                margins.append(indent + 4)
+            elif mark == "tag":
+                in_html = True
+        kinds.append(last := kind)
+    return kinds
+
+
+class Fence(NamedTuple):
+    """How a block of code was opened."""
+
+    mark: str  # such as ``` or highlight
+    column: int  # where the mark ends
+    quotes: int  # how many > stand before it
+
+
+def fenced(lines: list[str], opening: int, fence: Fence, margin: int) -> list[str]:
+    """The kinds of a block of code: up to its closing fence, or the end of its quote or list item.
+
+    People forget to indent code, so a line outside the item ends it only where prose could start.
+    """
+    end = len(lines)
+    stray = 0  # the first line outside the quote or item
+    for number in range(opening + 1, len(lines)):
+        line = lines[number]
+        if fence.quotes:
+            is_outside = line[: len(line) - len(line.lstrip(" \t>"))].count(">") < fence.quotes
+        else:
+            is_outside = margin > 0 and line.expandtabs(4)[:margin].strip() != ""
+        if is_outside and not stray:
+            stray = number
+            is_set_off = not line.strip() or not lines[number - 1].strip()
+            is_item = regex(r" *(?:[-*+]|\d+[.)]) ").match(line)
+            if is_set_off or is_item or fence.quotes and number > opening + 1:
+                break
+        if fence.mark in line and closes(line, fence):
+            return ["fence", *["code"] * (number - opening - 1), "fence"]
+        if stray and fence.mark[:3] in line:  # the next block opens, so this one was left open
+            break
+    return ["fence", *["code"] * ((stray or end) - opening - 1)]
+
+
+def closes(line: str, fence: Fence) -> bool:
+    """Is this line a closing fence, and not one that the code itself indents or quotes?"""
+    bare = line.lstrip(" \t>")
+    prefix = line[: -len(bare)]
+    if prefix.count(">") > fence.quotes:
+        return False
+    is_in_line = len(prefix.expandtabs(4)) < fence.column - len(fence.mark) + 4
+    return is_in_line and bool(regex(CLOSER).match(bare))
 
 
 def blocks(lines: list[str], kinds: list[str]) -> Iterator[tuple[bool, str]]:
     """(is it code?, text) for each stretch of prose or code. Line breaks would join them again."""
-    for is_code, rows in groupby(zip(map("code".__eq__, kinds), lines), itemgetter(0)):
-        yield is_code, "\n".join(map(itemgetter(1), rows))
+    start = 0
+    for is_code, run in groupby([kind == "code" for kind in kinds]):
+        end = start + len(list(run))
+        yield is_code, "\n".join(lines[start:end])
+        start = end
 
 
 def without_underscores(prose: str) -> str:
@@ -496,43 +580,67 @@ def without_underscores(prose: str) -> str:
     opened: list[tuple[int, int]] = []
     for mark in regex(rf"{CODE_SPAN}|\\_|__*|\n[\n|]").finditer(prose):
         start, end = mark.span()
-        before, after = prose[start - 1 : start] or " ", prose[end : end + 2]
+        before, after = prose[max(start - 2, 0) : start].rjust(2), prose[end : end + 2]
         if mark[0] == "\\_":
             cuts.append((start, start + 1))
         elif mark[0][0] == "\n":  # a new paragraph, or a table's next row
             opened.clear()
         elif mark["code"] or end - start > 3:
             continue
-        elif opened and not before.isspace() and not regex(r"(?a)[\w(`]|\.\w").match(after):
+        elif opened and not before[1].isspace() and not regex(GOES_ON).match(after):
             while opened and (size := opened[-1][1] - opened[-1][0]) <= end - start:
                 cuts += [opened.pop(), (start, start + size)]
                 start += size
-        elif after[:1].strip() and not regex(r"(?a)[\w./]").match(before):
+        elif after[:1].strip() and not regex(WITHIN_A_NAME).match(before):
             opened.append((start, end))
     edges = [0, *(edge for cut in sorted(cuts) for edge in cut), len(prose)]
     return "".join(prose[start:end] for start, end in zip(edges[::2], edges[1::2]))
 
 
-def unmark(text: str) -> str:
-    """The text without base64 images or the markup that hides words. Its lines keep their place."""
+def has_underscore_marks(text: str) -> bool:
+    """Is an underscore escaped, or might one end an emphasis? In most posts, no."""
+    return bool(regex(r"(?a)_(?:(?<=\\_)|(?<=\S_)(?![\w(`]))").search(text))
+
+
+def prose_without_underscores(text: str, kinds: list[str]) -> str:
+    """without_underscores, for each paragraph that is not code and needs it."""
+    parts = []
+    for is_code, block in blocks(text.split("\n"), kinds):
+        if not is_code and has_underscore_marks(block):
+            paragraphs = block.split("\n\n")
+            block = "\n\n".join(
+                [without_underscores(p) if has_underscore_marks(p) else p for p in paragraphs]
+            )
+        parts.append(block)
+    return "\n".join(parts)
+
+
+def without_images_and_entities(text: str) -> str:
+    """The text less its base64 images, and with &eacute; and &shy; as letters. &lt; stays."""
 
     def letter(entity: re.Match[str]) -> str:
-        char: str = import_module("html").unescape(entity[0])  # &eacute; and &shy;, but not &lt;
+        import html
+
+        char = html.unescape(entity[0])
         return char if len(char) == 1 and not FOLDING[ord(char)].isspace() else entity[0]
 
     text = regex(BASE64).sub(lambda image: "\n" * image[0].count("\n"), text)
-    text = regex(r"&#?\w{2,8};").sub(letter, text)
-    if not regex(r"(?a)_(?:(?<=\\_)|(?<=\S_)(?![\w(`]))").search(text):  # as in most posts
-        return text
-    parts = blocks(lines := text.split("\n"), line_kinds(lines))
-    return "\n".join(part if is_code else without_underscores(part) for is_code, part in parts)
+    return regex(r"&#?\w{2,8};").sub(letter, text) if "&" in text else text
+
+
+def unmark(line: str) -> str:
+    """A line of prose without the markup that hides words."""
+    line = without_images_and_entities(line)
+    return without_underscores(line) if has_underscore_marks(line) else line
 
 
 def front_matter(source: str) -> tuple[str, int]:
     """The YAML, TOML or JSON that opens a post, with its lines in place, and where it ends."""
     if regex(r'\{\s*"').match(source):
+        import json
+
         with suppress(ValueError, RecursionError):
-            end = import_module("json").JSONDecoder().raw_decode(source)[1]
+            end = json.JSONDecoder().raw_decode(source)[1]
             if line_end := regex(r"[ \t]*(?:\n|\Z)").match(source, end):
                 return source[:end], line_end.end()
     if not (found := regex(FRONT_MATTER).match(source)):
@@ -555,11 +663,13 @@ def unescape(escape: re.Match[str]) -> str:
     return " " if char.isalnum() or char == "_" else char  # \n, \t and their like: white space
 
 
-def field(front: str, key: str) -> tuple[int, str]:
+def field(front: str, key: str) -> Numbered:
     """A top-level field of the front matter: its line number, and its value on one line."""
     with_indented_lines = rf"(?im)^[\"']?{key}[\"']?[ \t]*[:=](.*(?:\n(?:[ \t].*)?$)*)"
     if front.startswith("{"):
-        value = import_module("json").loads(front).get(key)
+        import json
+
+        value = json.loads(front).get(key)
         line = 1 + front.partition(f'"{key}"')[0].count("\n")
         value = value if isinstance(value, str) else ""
     elif found := regex(with_indented_lines).search(front.partition("\n[")[0]):  # above TOML tables
@@ -574,9 +684,9 @@ def field(front: str, key: str) -> tuple[int, str]:
         else:  # less a comment, a null or a tag
             value = regex(r"(?:^|\s)#.*|^(?:~|null)$|^[&!]\S+ ").sub("", value)
     else:
-        return 1, ""
+        return Numbered(1, "")
     value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # pairs join
-    return line, " ".join(filter(None, map(str.strip, value.splitlines())))
+    return Numbered(line, " ".join(filter(None, map(str.strip, value.splitlines()))))
 
 
 def heading_text(line: str) -> str:
@@ -586,10 +696,17 @@ def heading_text(line: str) -> str:
 
 def opening_heading(body: str) -> str:
     """The heading that opens the text, if it is of level one or stands above all the others."""
-    lines = regex(BEFORE_THE_TITLE).sub("", body).split("\n")
-    level = line_kinds(lines[:2])[0]
-    others = (kind for kind in line_kinds(lines if level != "h1" else [])[1:] if kind[0] == "h")
-    return heading_text(lines[0]) if level[0] == "h" and min(others, default="h7") > level else ""
+    before = regex(BEFORE_THE_TITLE).match(body)
+    text = body[before.end() if before else 0 :]
+    first_lines = text.split("\n", 2)[:2]
+    level = line_kinds(first_lines)[0]
+    if not level.startswith("h"):
+        return ""
+    if level != "h1":
+        others = [kind for kind in line_kinds(text.split("\n"))[1:] if kind.startswith("h")]
+        if others and min(others) <= level:
+            return ""
+    return heading_text(first_lines[0])
 
 
 def read_text(path: str) -> str:
@@ -618,7 +735,8 @@ def printable(text: str) -> str:
 def note(message: str) -> None:
     """Say something on standard error, over the progress line if there is one."""
     if sys.stderr:
-        print("\r\x1b[K" * sys.stderr.isatty() + printable(message), file=sys.stderr)
+        wipe = "\r\x1b[K" if sys.stderr.isatty() else ""
+        print(wipe + printable(message), file=sys.stderr)
 
 
 def cause(error: Exception) -> str:
@@ -729,6 +847,7 @@ FEW = 128  # documents
 RARE = 64  # among many documents, a term in under 1/RARE of them gets no lanes of its own
 LEVELS = 32  # a small sum is scaled up until its lanes' top bytes can reach this value
 BM25_UNIT, TFIDF_UNIT = 2**-8, 2**-11  # the score that a 1 in a lane stands for
+TOP_BYTE = 1 if sys.byteorder == "little" else 0  # its place in a lane
 ROOM_PER_TOKEN, LEAST_ROOM = 6, 2**22  # bytes that an index may spend on shares
 
 Worth = Callable[[float, int], float]  # (tf, document number) -> what a term's weight is paid on
@@ -881,7 +1000,7 @@ def contenders(raw: bytearray, most: int, slack: int, k: int) -> list[int]:
 
     Rather than sort every lane, seek their top bytes with `find`, from that of `most` downwards.
     """
-    lanes, top_bytes = memoryview(raw).cast("H"), raw[sys.byteorder == "little" :: 2]
+    lanes, top_bytes = memoryview(raw).cast("H"), raw[TOP_BYTE::2]
     docs: list[int] = []
     for level in range(most >> 8, 0, -1):
         if level in top_bytes:

@@ -62,6 +62,9 @@ class Titles(unittest.TestCase):
             "River life\n===\n": "River life",
             "---\n---\n<!-- lint -->\n# River life": "River life",
             "import A from 'a';\n\n[![ci](b)](c)\n# River life {#river}": "River life",
+            "import {\n  A,\n\n  B,\n} from 'a'\nimport C from 'c'\n# River life": "River life",
+            "export const a = {\n  b: 1,\n}\n\n{/* c */}\n\n# River life": "River life",
+            "export duties rose\n\n# Later": "Daily note",
             "```sh\n# install\n```": "Daily note",
             "text\n\n# Later": "Daily note",
             '<!-- old\n# no -->\n<a id="x"></a>\n\n## Closures\n\n### More': "Closures",
@@ -101,11 +104,15 @@ class Markup(unittest.TestCase):
             "- a\n    - __zebra__ here\n\n      _b_": "a zebra here b",
             "__zebra _big_ cat__ __a _b___": "zebra big cat a b",
             "Ver&shy;siche&#173;rung": "versicherung",
+            "wait..._now_ a._b_": "wait now a _b_",
+            "имя_поля_ _да_": "имя_поля_ да",
+            "> ```\n> _a_\n\n_b_": "_a_ b",
             "_id\n\nfoo_": "_id foo_",
             "![x](data:image/png;base64,AAAA/otter/BB+Qk==) y": "x y",
         }.items():
-            self.assertEqual(tok_bigram(search.unmark(source)), tokens.split(), source)
-            self.assertEqual(search.unmark(source).count("\n"), source.count("\n"))
+            body = Post("file.md", source).body
+            self.assertEqual(tok_bigram(body), tokens.split(), source)
+            self.assertEqual(body.count("\n"), source.count("\n"))
 
 
 class Folders(FolderTest):

@@ -45,6 +45,7 @@ class Bigram(unittest.TestCase):
             "我々は 𠮷野家": "我々 々は 𠮷野 野家",
             "แมวดำ": "แม มว วด ดํ ํา",
             "ok ⚠️ go 1️⃣": "ok go 1",
+            "ℹ️Warning Ⓜ️Metro": "i warning m metro",
             "Acme™ Einstein¹ 1905²³ km² CO₂ 1½": "acme tm einstein 1 1905 23 km2 co2 1 1 2",
             "Queue\u200bReader a\u2060b": "queuereader ab",
             "θάλασσα Ёлка мой œuf": "θαλασσα елка мой oeuf",

@@ -6,23 +6,33 @@ search.blocks tells code from prose. Prose is then read once, left to right, by 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from .. import search
 
 # Each kind of inline markup. None may run past the next of its own openers, which keeps it linear.
 TARGET = r"[^()\n]*(?:\([^()\n]*\)[^()\n]*)*"
 LABEL = r"[^\[\]\\]*(?:(?:\\.|\[[^\[\]]*\])[^\[\]\\]*)*"  # a link's text may hold an image
+NAME = r"[^\[\]]{0,200}"  # of a link that is defined elsewhere
+PUNCTUATION = r"[!-/:-@\[\]-`{-~]"  # all of ASCII's, but the backslash
+NO_MARKUP = r"[^\\`&*~\[!<{\n]*"
+IMPORTED = r"[^\n'\"{]{0,300}(?:\{[^{}]{0,5000}\}\s*)?from ?"  # MDX: the names, on any lines
+DEFINITION = (  # [name]: target "Title". If other words follow the target, the line is prose.
+    r"\n {0,12}\[(?!\^)(?P<defines>[^\[\]\n]+)\]:[ \t]*"
+    r"""(?P<target>(?:<|\S{0,200}\{[{%]).*|\S+(?:[ \t]+["'(].*)?)[ \t]*(?![^\n])"""
+)
 INLINE = "|".join(
     [
         search.CODE_SPAN,
-        r"\\(?P<escaped>[!-/:-@\[-`{-~])",
+        rf"\\(?P<escaped>{PUNCTUATION}(?:{NO_MARKUP}\\{PUNCTUATION})*)",  # a row of them
+        r"\\(?P<backslash>\\)",
         r"&(?P<entity>#?\w{2,8});",
         r"\*\**(?P<stars>)",
         r"~~",
         r"\[\^[^\[\]\s]{1,50}\]:?|\[![A-Z]+\]",  # a footnote's mark, or a callout's
         r"\[\[(?P<page>[^\[\]|\n]+?)(?:\\?\|(?P<alias>[^\[\]\n]+))?\]\]",
-        rf"\[(?P<text>{LABEL})\](?:\((?P<url>{TARGET})\)|\[(?P<label>[^\[\]]{{0,200}})\])?",
+        rf"\[(?P<text>{LABEL})\](?:\((?P<url>{TARGET})\)|\[(?P<label>{NAME})\](?!\())?",
         r"!(?=\[)",
         r"<!--(?:(?!<!--)(?s:.))*?-->",
         r"<(?P<unseen>script|style|rt|rp)\b(?:(?!<(?P=unseen))(?s:.))*?</(?P=unseen)>",
@@ -31,52 +41,120 @@ INLINE = "|".join(
         r"</?(?P<tag>[A-Za-z][\w.:-]{0,40})(?:[\s/][^<>]{0,2000})?>",
         r"\{(?:\{[<%]|%|/\*)[^{}]{0,2000}\}\}?",  # a shortcode, a Liquid tag or an MDX comment
         r"\{[#:][^{}\n]{1,100}\}",  # an anchor, or Kramdown's attributes
-        r"\n {0,3}\[(?!\^)(?P<defines>[^\[\]\n]+)\]:[ \t]*(?P<as>\S.*)",
-        r"\nimport (?:.{1,300} from )?['\"].*",
+        DEFINITION,
+        rf"\nimport (?:{IMPORTED})?['\"].*",
         r"\n[ \t]{0,20}:::+[\w-]*",  # a directive
     ]
 )
 WITHIN_A_WORD = {*"a abbr b code del em i ins kbd mark rb ruby s span strong sub u wbr".split()}
-LINE_MARKS = r"^(?:[>\s|]|[-*+] |#{1,6} |\[[ xX]\] )+|[|\s]+$|^[-=:|*_ ]+$"
+LINE_MARKS = r"^(?:[>\s|]|[-*+] |#{1,6} |\[[ xX]\] |(?:!!!|\?\?\?\+?) )+|[|\s]+$|^[-=:|*_ ]+$"
+HASHTAG = r"#(?<!\S#)(?![\d/-]+\b|[0-9a-f]{6}\b)(\w[\w/-]{0,99})"  # but not #12 or #ff0000
+HREF = r"""\bhref=(?:(["'])(?P<quoted>.*?)\1|(?P<bare>\S+))"""
+NEW_BLOCK = r"\n[ \t>]*(?:[\n|]|[-+#]+ |\d+\. )"  # where an emphasis that is still open ends
+
+Targets = Mapping[str, str]  # a link's name, in lower case -> where it leads
+NO_TARGETS: Targets = {}
 
 
-def seen(mark: re.Match[str]) -> str:
+class Link(NamedTuple):
+    """What a reader sees of a link, and where it leads."""
+
+    text: str
+    target: str
+    is_wiki: bool = False  # as [[a page]] is
+
+
+def inline(prose: str, targets: Targets = NO_TARGETS) -> str:
+    """Prose without its markup, on as many lines as it took."""
+    shown: list[str] = []
+    opened: list[int] = []  # where in `shown` the stars are that wait for their partners
+    end = last_stars = 0
+    for mark in search.regex(INLINE).finditer(prose):
+        shown.append(prose[end : mark.start()])
+        end = mark.end()
+        if mark.lastgroup == "stars":
+            if opened and search.regex(NEW_BLOCK).search(prose, last_stars, end):
+                opened.clear()
+            pair_stars(mark, shown, opened)
+            last_stars = end
+        else:
+            shown.append(text := seen(mark, targets))
+            if "\n" in mark[0]:
+                shown.append("\n" * (mark[0].count("\n") - text.count("\n")))
+    shown.append(prose[end:])
+    return "".join(shown)
+
+
+def pair_stars(mark: re.Match[str], shown: list[str], opened: list[int]) -> None:
+    """Add a run of stars to what is shown, less those that close an emphasis, and their partners.
+
+    So 2 * 3, w*h, *.md and char *p keep theirs.
+    """
+    stars, (start, end) = mark[0], mark.span()
+    before, after = mark.string[start - 1 : start] or " ", mark.string[end : end + 1] or " "
+    is_single = len(stars) == 1
+    if not before.isspace() and not (is_single and before in "([" and after.isalnum()):
+        while stars and opened:
+            partner = shown[opened[-1]]
+            shown[opened[-1]], stars = partner[len(stars) :], stars[len(partner) :]
+            if not shown[opened[-1]]:
+                opened.pop()
+    if stars and not after.isspace() and not (is_single and before.isalnum() and before.isascii()):
+        opened.append(len(shown))
+    shown.append(stars)
+
+
+def seen(mark: re.Match[str], targets: Targets) -> str:
     """What shows of one piece of markup."""
     kind = mark.lastgroup
-    if kind in ("code", "escaped", "page", "alias", "address"):
+    if kind == "escaped":
+        return mark[kind].replace("\\", "")
+    if kind in ("code", "backslash", "page", "alias", "address"):
         return mark[kind]
-    if kind in ("url", "label"):
-        return inline(mark["text"])
-    if kind == "text":  # a reference link, or just brackets
-        return f"[{inline(mark[kind])}]"
-    if kind == "stars":  # emphasis, unless it stands alone, as in 2 * 3
-        around = mark.string[mark.start() - 1 : mark.end() + 1]
-        return mark[0] if around[:1].isspace() and around[-1:].isspace() else ""
+    if kind == "url":
+        return inline(mark["text"], targets)
+    if kind == "tag":
+        return "" if mark[kind] in WITHIN_A_WORD else " "
+    if kind == "inner":
+        return inline(mark[kind], targets)
+    if kind in ("text", "label"):
+        text = inline(mark["text"], targets)
+        if target_of(mark, targets):
+            return text
+        return f"[{text}]" if kind == "text" else f"[{text}][{mark[kind]}]"  # as in grid[i][j]
     if kind == "entity":
         import html
 
         return html.unescape(mark[0]).replace("\n", " ")
-    if kind == "tag":
-        return "" if mark[kind] in WITHIN_A_WORD else " "
-    return inline(mark[kind]) if kind == "inner" else ""
+    return ""
 
 
-def in_place(mark: re.Match[str]) -> str:
-    """What shows of it, on as many lines as it took."""
-    text = seen(mark)
-    return text + "\n" * (mark[0].count("\n") - text.count("\n")) if "\n" in mark[0] else text
+def targets_in(prose: str) -> Targets:
+    """The links that lines such as `[name]: a.md` define. The first with a name counts."""
+    if "]:" not in prose:
+        return NO_TARGETS
+    definitions = reversed(search.regex(DEFINITION).findall("\n" + prose))
+    return {name_of(name): without_title(target) for name, target in definitions}
 
 
-def inline(prose: str) -> str:
-    """Prose without its markup."""
-    return search.regex(INLINE).sub(in_place, prose)
+def name_of(label: str) -> str:
+    return " ".join(label.casefold().split())
+
+
+def target_of(link: re.Match[str], targets: Targets) -> str:
+    """Where [text](url), [text][name] or [name] leads. "" if it is no link."""
+    if link["url"] is not None:
+        return without_title(link["url"])
+    return targets.get(name_of(link["label"] or link["text"]), "")
 
 
 def visible_lines(lines: list[str], kinds: list[str]) -> list[str]:
     """What a reader sees of each line. Marks such as # and | stay, since they hold no word."""
-    parts = search.blocks(["" if kind == "fence" else x for x, kind in zip(lines, kinds)], kinds)
-    seen = [part if is_code else inline("\n" + part)[1:] for is_code, part in parts]
-    return "\n".join(seen).split("\n")
+    lines = ["" if kind == "fence" else line for line, kind in zip(lines, kinds)]
+    parts = list(search.blocks(lines, kinds))
+    targets = targets_in("\n".join([part for is_code, part in parts if not is_code]))
+    shown = [part if is_code else inline("\n" + part, targets)[1:] for is_code, part in parts]
+    return "\n".join(shown).split("\n")
 
 
 def visible(markdown: str) -> str:
@@ -90,27 +168,30 @@ def plain_line(line: str) -> str:
     return search.regex(LINE_MARKS).sub("", line) if len(line) < 10_000 else line
 
 
-def links(markdown: str) -> Iterator[tuple[str, str, bool]]:
-    """(text, target, is it a wiki link?) for each link outside code. Images are not links."""
+def links(markdown: str) -> Iterator[Link]:
+    """Each link outside code. Images are not links."""
     parts = search.blocks(lines := markdown.split("\n"), search.line_kinds(lines))
     prose = "".join("\n\n" + part for is_code, part in parts if not is_code)
-    marks = list(search.regex(INLINE).finditer(prose))
-    defined = {m["defines"].casefold(): without_title(m["as"]) for m in reversed(marks) if m["as"]}
-    for mark in marks:
+    targets = targets_in(prose)
+    for mark in search.regex(INLINE).finditer(prose):
         if prose[mark.start() - 1] == "!":
             continue
         if mark["page"]:
             page = mark["page"].partition("#")[0].strip()
-            yield mark["alias"] or page.rpartition("/")[2], page, True
-        elif mark["inner"]:
-            if href := search.regex(r"""\bhref=(?:(["'])(.*?)\1|(\S+))""").search(
-                mark["attributes"]
-            ):
-                yield " ".join(seen(mark).split()), href[2] or href[3] or "", False
-        elif mark["text"]:
-            label = (mark["label"] or mark["text"]).casefold()
-            if target := without_title(mark["url"]) if mark["url"] else defined.get(label):
-                yield " ".join(inline(mark["text"]).split()), target, False
+            yield Link(mark["alias"] or page.rpartition("/")[2], page, is_wiki=True)
+        elif mark["inner"] and (href := search.regex(HREF).search(mark["attributes"])):
+            text = inline(mark["inner"], targets)
+            yield Link(" ".join(text.split()), href["quoted"] or href["bare"] or "")
+        elif mark["text"] and (target := target_of(mark, targets)):
+            yield Link(" ".join(inline(mark["text"], targets).split()), target)
+
+
+def hashtags(body: str, lines: list[str], kinds: list[str]) -> list[str]:
+    """Each #tag in a body's prose, but not in its markup."""
+    if not search.regex(HASHTAG).search(body):
+        return []
+    prose = "\n".join([line for line, kind in zip(lines, kinds) if kind == "text" and "#" in line])
+    return search.regex(HASHTAG).findall(search.regex(INLINE).sub("-", prose))
 
 
 def without_title(target: str) -> str:

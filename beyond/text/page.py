@@ -8,7 +8,6 @@ from typing import NamedTuple
 from .. import search
 from . import front, markdown, passages
 
-INLINE_TAG = r"#(?<!\S#)(?![\d/-]+\b|[0-9a-f]{6}\b)(\w[\w/-]{0,99})"  # but not #12 or #ff0000
 MOST_REPEATED = 300  # characters of a post's title or names that each later passage repeats
 MOST_NAMES = 30  # names, or tags, that each later passage repeats
 
@@ -40,7 +39,7 @@ class Page(NamedTuple):
 def pages(slug: str, post: search.Post, in_passages: bool) -> Iterator[Page]:
     """A post as one page, or as a page for each of its passages. No line is lost."""
     lines, source = post.body.split("\n"), without_images(post.source).split("\n")
-    kinds = search.line_kinds(lines)
+    kinds = post.kinds
     seen = markdown.visible_lines(lines, kinds)
     names, tags = names_of(slug, post), tags_of(post, lines, kinds)
     whole = {"": passages.Span("", 0, len(lines))}
@@ -101,13 +100,8 @@ def names_of(slug: str, post: search.Post) -> list[str]:
 
 def tags_of(post: search.Post, lines: list[str], kinds: list[str]) -> list[str]:
     """The tags in its front matter, and each #tag in its prose."""
-    entries = front.values(post.front, "tags") + front.values(post.front, "categories")
-    tags = [tag for entry in entries for tag in entry.split(",")]
-    if search.regex(INLINE_TAG).search(post.body):
-        rows = zip(lines, kinds)
-        prose = "\n".join([line for line, kind in rows if kind == "text" and "#" in line])
-        tags += search.regex(INLINE_TAG).findall(search.regex(markdown.INLINE).sub("-", prose))
-    return list(dict.fromkeys(search.normal("NFKC", tag).strip() for tag in tags))
+    tags = front.tags(post.front) + markdown.hashtags(post.body, lines, kinds)
+    return list(dict.fromkeys(search.normal("NFKC", tag) for tag in tags))
 
 
 def shortened(names: list[str]) -> list[str]:

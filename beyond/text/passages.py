@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from .. import search
 
 PASSAGE_TOKENS = 300
 
 
-class Span:
+class Span(NamedTuple):
     """The lines of a body from `start` up to `end`, and the heading that they stand under."""
 
-    def __init__(self, heading: str, start: int, end: int) -> None:
-        self.heading, self.start, self.end = heading, start, end
-        self.goes_on = False  # is it a later part of its section?
+    heading: str
+    start: int
+    end: int
+    goes_on: bool = False  # is it a later part of its section?
 
 
 def has_words(line: str) -> bool:
@@ -40,9 +42,13 @@ def pieces(section: Span, kinds: list[str]) -> list[int]:
     """The lines at which a section may be cut: not within a code fence, nor at an underline."""
     starts, fenced = [], False
     for number in range(section.start, section.end):
-        if not fenced and kinds[number] != "underline":
+        kind = kinds[number]
+        if kind not in ("fence", "code"):
+            fenced = False  # one that is left open ends with its list item or quote
+        if not fenced and kind != "underline":
             starts.append(number)
-        fenced ^= kinds[number] == "fence"
+        if kind == "fence":
+            fenced = not fenced
     return starts
 
 
@@ -55,10 +61,16 @@ def chunks(section: Span, lines: list[str], kinds: list[str], seen: list[str]) -
         is_text = kinds[first][0] != "h" and any(map(has_words, seen[first:end]))
         limit = 2 * PASSAGE_TOKENS if lines[first - 1].strip() else PASSAGE_TOKENS
         if is_text and has_text and size + tokens > limit and size > PASSAGE_TOKENS // 10:
-            yield Span(section.heading, start, first)
+            yield Span(section.heading, start, first, goes_on=start > section.start)
             start, size = first, 0
         size, has_text = size + tokens, has_text or is_text
-    yield Span(section.heading, start, section.end)
+    yield Span(section.heading, start, section.end, goes_on=start > section.start)
+
+
+def anchor_of(heading: str) -> str:
+    """set-up for "Set up!", as GitHub names a heading."""
+    kept = [char for char in heading.lower() if char in "- " or search.fold(char).strip()]
+    return "".join(kept).strip().replace(" ", "-") or "top"
 
 
 def cut(lines: list[str], kinds: list[str], seen: list[str]) -> dict[str, Span]:
@@ -66,12 +78,8 @@ def cut(lines: list[str], kinds: list[str], seen: list[str]) -> dict[str, Span]:
     spans: dict[str, Span] = {}
     times = Counter[str]()
     for section in sections(lines, kinds, seen):
-        kept = (
-            char for char in section.heading.lower() if char in "- " or search.fold(char).strip()
-        )
-        anchor = "".join(kept).strip().replace(" ", "-") or "top"
+        anchor = anchor_of(section.heading)
         for span in chunks(section, lines, kinds, seen):
-            span.goes_on = span.start > section.start
             times[anchor] += 1
-            spans[anchor + f"~{times[anchor]}" * (times[anchor] > 1)] = span
+            spans[anchor if times[anchor] == 1 else f"{anchor}~{times[anchor]}"] = span
     return spans

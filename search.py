@@ -22,7 +22,7 @@ from importlib import import_module
 from itertools import accumulate, compress, groupby
 from math import ceil, hypot, log, sqrt
 from stat import S_ISREG
-from typing import Any, Literal, NamedTuple
+from typing import Any, BinaryIO, Literal, NamedTuple
 
 Tokenizer = Callable[[str], list[str]]
 Counts = Mapping[int, float]  # document number -> how often one term occurs in it
@@ -709,22 +709,31 @@ def opening_heading(body: str) -> str:
     return heading_text(first_lines[0])
 
 
-def read_text(path: str) -> str:
-    """A UTF-8 file's text. Raises OSError or ValueError with the cause."""
+def text_in(file: BinaryIO) -> str:
+    """The text of an open UTF-8 file. Raises OSError or ValueError with the cause."""
     try:
-        with open(path, "rb", buffering=0) as file:
-            text = file.read().decode("utf-8-sig")
+        text = file.read().decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise ValueError(f"{path}: not UTF-8; save it as UTF-8") from None
+        raise ValueError(f"{file.name}: not UTF-8; save it as UTF-8") from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def read_post(path: str) -> Post:
-    """The post in a file. Raises OSError or ValueError with the cause."""
+def read_text(path: str) -> str:
+    with open(path, "rb", buffering=0) as file:
+        return text_in(file)
+
+
+def open_post(path: str) -> BinaryIO:
+    """A post's file. Raises OSError or ValueError with the cause."""
     status = os.stat(path)
     if not S_ISREG(status.st_mode) or status.st_size > MAX_BYTES:
         raise ValueError(f"{path}: a post must be a regular file of at most 32 MB")
-    return Post(path, read_text(path))
+    return open(path, "rb", buffering=0)
+
+
+def read_post(path: str) -> Post:
+    with open_post(path) as file:
+        return Post(path, text_in(file))
 
 
 def printable(text: str) -> str:

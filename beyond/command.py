@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from . import display, search, terminal
 from .folder import METHODS, Folder
-from .index import workers
+from .index import forks
 from .rank.hits import HitList
 
 
@@ -151,7 +151,7 @@ def search_each_way(args: argparse.Namespace) -> list[HitList]:
     """The hits of each method, from one look at the files."""
     query = " ".join(args.query).encode(errors="surrogateescape").decode(errors="replace")
     folder = open_folder([args.folder], args)
-    folder.forks = workers.cores()
+    folder.forks = forks.cores()
     return [
         folder.search(
             query,

@@ -1,30 +1,28 @@
-"""A folder of Markdown that can be searched: all that the command does, as a library."""
+"""Folders of Markdown that can be searched: all that the command does, as a library."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Union
 
 from . import search
-from .index.schema import Schema, View
-from .index.segment import Damaged
-from .index.snapshot import Snapshot
-from .index.stamps import Stamps, check
-from .index.store import Store, Watch
-from .rank import best, fields, filters, lecture
-from .rank.hits import HitList
+from .index.changes import Selection
+from .index.schema import Schema
+from .index.snapshot import Snapshot, SnapshotManager
+from .index.store import Watch
+from .rank import best, fields, filters, lecture, scope
+from .rank.hits import Hit, HitList
 from .rank.query import Query, check_query, listed
-from .rank.ranker import Method
+from .rank.ranker import Method, Ranker, Wanted
 from .text import files
 
-T = TypeVar("T")
+AnyPath = Union[str, "os.PathLike[str]"]
 METHODS = {
     "tfidf": Method(lecture.schema, lecture.TfIdf),
     "bm25": Method(lecture.schema, lecture.BM25),
     "best": Method(lambda query: fields.SCHEMA, best.Best),
 }
-TRIES = 3  # with the saved index, before doing without it
 
 
 class Folder:
@@ -32,7 +30,7 @@ class Folder:
 
     def __init__(
         self,
-        path: str | os.PathLike[str],
+        path: AnyPath | Iterable[AnyPath],
         exclude: Sequence[str] = (),
         *,
         follow: bool = False,
@@ -40,19 +38,10 @@ class Folder:
         cache: bool = True,
         watch: Watch = iter,
     ) -> None:
-        self.path, self.cache, self.watch = os.fspath(path), cache, watch
-        self.options = sorted(listed(exclude)), follow, ignore
-        self.listing = files.Listing([], [], [])
-        self.stamps: Stamps = {}
-        self.forks = 1  # the command raises it: see forks.py
-        self.snapshots: dict[tuple[str, bool], Snapshot] = {}  # by schema and passages
-        self.stores: dict[tuple[str, bool], Store] = {}
-
-    def refresh(self) -> None:
-        """Look at the files again. Any that changed are indexed when they are next needed."""
-        self.listing = files.walk(self.path, *self.options, self.listing)
-        if (stamps := check(self.path, self.listing.paths, self.forks)) != self.stamps:
-            self.stamps, self.snapshots = stamps, {}
+        self.paths = distinct_folders([path] if isinstance(path, (str, os.PathLike)) else path)
+        self.selection = Selection(sorted(listed(exclude)), follow, ignore)
+        self.manager = SnapshotManager(self.paths, self.selection, cache, watch)
+        self.forks = 1  # the command raises it: see index/forks.py
 
     def search(
         self,
@@ -63,6 +52,7 @@ class Folder:
         method: str = "best",
         tags: Sequence[str] = (),
         without: Sequence[str] = (),
+        within: Sequence[str] = (),
         explain: bool = False,
         tokenizer: str = "bigram",
         k1: float | None = None,
@@ -73,13 +63,19 @@ class Folder:
         if method not in METHODS or tokenizer not in search.TOKENIZERS:
             raise ValueError(f"method is one of {[*METHODS]}, tokenizer of {[*search.TOKENIZERS]}")
         search.check_knobs(k, search.K1 if k1 is None else k1, search.B if b is None else b)
-        check_query(query, search.TOKENIZERS[tokenizer])
-        asked = Query(query, listed(tags), listed(without), tokenizer, k1, b)
+        asked = Query(query, listed(tags), listed(without), tokenizer, k1, b, listed(within))
+        lists_tags = bool(asked.tags) and not query.strip()
+        if not lists_tags:
+            check_query(query, search.TOKENIZERS[tokenizer])
         if refresh:
             self.refresh()
-        hits = self.despite_damage(
-            lambda: self.answer(METHODS[method], asked, k, passages, explain)
-        )
+
+        def answer(way: Method) -> HitList:
+            return self.manager.despite_damage(
+                lambda: self.answer(way, asked, k, passages, explain)
+            )
+
+        hits = answer(scope.BY_TAG if lists_tags else METHODS[method])
         hits.query, hits.method = query, method
         return hits
 
@@ -90,18 +86,15 @@ class Folder:
         snapshot = self.snapshot(method.schema(query), passages)
         ranker = method.ranker(snapshot, query)
         tagged = [self.tagged(snapshot, tag) for tag in query.tags]
-        scores = ranker.top(k, filters.allowed(snapshot, ranker, query, tagged))
-        hits = {}
-        for doc in sorted(scores):  # a file's passages together, so that it is read once
-            if hit := ranker.hit(doc, scores[doc]):
-                hits[doc] = hit
-                if explain:
-                    hit.terms = sorted(ranker.explain(doc), key=lambda share: -share.score)
-        notes = self.listing.notes + sorted(snapshot.store.skipped.values()) + ranker.notes()
+        wanted = filters.allowed(snapshot, ranker, query, tagged)
+        scores = ranker.top(k, scope.within(snapshot, query.within, wanted))
+        hits = hits_for(scores, ranker, explain)
+        notes = self.notes_on_files(snapshot) + ranker.notes()
         notes += [f"no post has the tag {t!r}" for t, has in zip(query.tags, tagged) if not has]
+        notes += [f"--in {glob} matches no post" for glob in scope.idle(snapshot, query.within)]
         if not hits:
-            notes += self.why_nothing(query, bool(ranker.top(1, lambda doc: True)))
-        return HitList((hits[doc] for doc in scores if doc in hits), notes)
+            notes += self.why_nothing(query, ranker, wanted)
+        return HitList(hits, notes)
 
     def rank(self, query: str, k: int = 10, passages: bool = False) -> list[tuple[str, float]]:
         """Only the best ranking's (id, score), for measuring it. Quotes are punctuation here."""
@@ -116,47 +109,80 @@ class Folder:
                 hits.append((snapshot.slug(doc) + anchor, score))
             return hits
 
-        return self.despite_damage(ranked)
+        return self.manager.despite_damage(ranked)
+
+    def read(
+        self, path: AnyPath, start_line: int | None = None, end_line: int | None = None
+    ) -> str:
+        """These lines of a file that a search would index. Raises ValueError for any other file."""
+        listings = {tracker.folder: tracker.list_files() for tracker in self.manager.trackers}
+        found = files.listed_file(os.fspath(path), listings, self.selection.follow)
+        return files.read_lines(found, start_line, end_line)
+
+    def index(self, passages: bool = False) -> None:
+        """Bring the best ranking's index up to date now, so that no search need wait for it."""
+        self.refresh()
+        self.manager.despite_damage(lambda: self.snapshot(fields.SCHEMA, passages))
+
+    def refresh(self) -> None:
+        """Look at the files again. Any that changed are indexed when they are next needed."""
+        self.manager.refresh(self.forks)
 
     def snapshot(self, schema: Schema, passages: bool) -> Snapshot:
         """One index of the files as they were last seen."""
-        if not self.stamps:
-            self.refresh()
-        if (key := (schema.name, passages)) not in self.stores:
-            view = View(self.path, schema, passages)
-            self.stores[key] = Store(view, self.options, self.cache, self.watch)
-        if key not in self.snapshots:
-            self.snapshots[key] = Snapshot(self.stores[key], self.stamps, self.forks)
-        if not self.snapshots[key].N:
-            causes = self.listing.notes + sorted(self.stores[key].skipped.values())
-            raise files.no_posts(self.path, causes)
-        return self.snapshots[key]
+        snapshot = self.manager.snapshot(schema, passages, self.forks)
+        if not snapshot.N:
+            raise files.no_posts(" or ".join(self.paths), self.notes_on_files(snapshot))
+        return snapshot
 
     def tagged(self, snapshot: Snapshot, tag: str) -> set[str]:
         """The files with a tag. Only an index of fields knows tags."""
-        if snapshot.view.schema != fields.SCHEMA:
+        if snapshot.schema != fields.SCHEMA:
             snapshot = self.snapshot(fields.SCHEMA, False)
         return filters.tagged_files(snapshot, tag)
 
-    def despite_damage(self, answer: Callable[[], T]) -> T:
-        """If a saved segment fails, even halfway through, index its files again and start over."""
-        for _ in range(TRIES):
-            try:
-                return answer()
-            except Damaged as error:
-                error.discard()
-                self.snapshots = {}
-        self.cache, self.stores = False, {}
-        return answer()
+    def notes_on_files(self, snapshot: Snapshot) -> list[str]:
+        """What was skipped, and which of several folders has nothing to search."""
+        notes = [note for tracker in self.manager.trackers for note in tracker.listing.notes]
+        empty = [root.folder for root in snapshot.roots if snapshot.N and not root.stamps]
+        notes += snapshot.skipped() + [str(files.no_posts(folder)) for folder in empty]
+        return list(dict.fromkeys(notes))
 
-    def why_nothing(self, query: Query, words_match: bool) -> list[str]:
+    def why_nothing(self, query: Query, ranker: Ranker, wanted: Wanted) -> list[str]:
         """Notes on an empty result whose cause is not plain."""
         notes = []
-        if words_match and (query.tags or query.without):
-            notes.append("posts hold these words, but none that passes --tag, --not and any phrase")
-        elif words_match and query.phrases:
-            notes.append("no post holds every quoted phrase; try without the quotes")
-        if ignored := self.listing.ignored:
+        if query.within and ranker.top(1, wanted):
+            notes.append("posts match, but only outside what --in names")
+        elif query.text.strip() and ranker.top(1, lambda doc: True):
+            if query.tags or query.without:
+                notes.append(
+                    "posts hold these words, but none that passes --tag, --not and any phrase"
+                )
+            elif query.phrases:
+                notes.append("no post holds every quoted phrase; try without the quotes")
+        trackers = zip(self.manager.prefixes, self.manager.trackers)
+        if ignored := [prefix + path for prefix, t in trackers for path in t.listing.ignored]:
             more = f" and {len(ignored) - 1:,} more" if ignored[1:] else ""
             notes.append(f"passed over {min(ignored)}{more}, as git does; --no-ignore searches all")
         return notes
+
+
+def hits_for(scores: dict[int, float], ranker: Ranker, explain: bool) -> list[Hit]:
+    """These documents as hits, in the same order."""
+    hits = {}
+    for doc in sorted(scores):  # a file's passages together, so that it is read once
+        if hit := ranker.hit(doc, scores[doc]):
+            hits[doc] = hit
+            if explain:
+                hit.terms = sorted(ranker.explain(doc), key=lambda share: -share.score)
+    return [hits[doc] for doc in scores if doc in hits]
+
+
+def distinct_folders(paths: Iterable[AnyPath]) -> list[str]:
+    """Each folder once, as it was first named."""
+    named: dict[str, str] = {}
+    for path in paths:
+        named.setdefault(os.path.realpath(path), os.fspath(path))
+    if not named:
+        raise ValueError("give at least one folder")
+    return list(named.values())

@@ -14,7 +14,7 @@ import search
 import sweep
 import tokdemo
 from beyond import Folder, __version__, command, terminal
-from beyond.index import schema
+from beyond.index import building
 from beyond.text import files
 from beyond.text.width import columns
 from tests.support import ROOT, FolderTest, Terminal, call, spawn
@@ -218,13 +218,13 @@ class Output(FolderTest):
         self.assertError(self.search(), "words to search for")
 
     def test_a_file_that_vanishes_in_mid_search(self):
-        with mock.patch.object(search, "read_post", wraps=search.read_post) as read:
+        with mock.patch.object(search, "open_post", wraps=search.open_post) as read:
             self.search("river")
             read.side_effect = lambda path: open("/missing") if "b.md" in path else mock.DEFAULT
             self.assertEqual(self.ids("river"), ["a"])
 
     def test_ctrl_c_is_quiet(self):
-        with mock.patch.object(schema.View, "build", side_effect=KeyboardInterrupt):
+        with mock.patch.object(building.Builder, "build", side_effect=KeyboardInterrupt):
             self.assertEqual(self.search("otter"), (130, "", ""))
 
 

@@ -88,8 +88,8 @@ class Passages(FolderTest):
         sections = "".join(f"## Day {i}\ncode then exit{' x' * i}\n" for i in range(30))
         self.write({f"{i}.md": sections for i in range(20)})
         self.search("exit", "--passages")
-        with mock.patch.object(search, "read_post", wraps=search.read_post) as read:
-            with mock.patch.object(snapshot, "MOST_KEPT", 0):
+        with mock.patch.object(search, "open_post", wraps=search.open_post) as read:
+            with mock.patch.object(snapshot, "ROOM_FOR_PAGES", 0):
                 self.assertEqual(self.best('"exit code"', "--passages"), [])
         self.assertEqual(read.call_count, 40)  # to index it, and to look for the phrase
 

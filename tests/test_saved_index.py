@@ -7,7 +7,7 @@ from unittest import mock
 
 import search
 from beyond import Folder, command
-from beyond.index import cache, forks, reader, stamps, store, workers
+from beyond.index import building, cache, changes, forks, reader, store
 from tests.support import ROOT, FolderTest, call, spawn
 
 
@@ -24,7 +24,7 @@ class Saving(FolderTest):
         self.assertEqual(self.search(*args, "--json"), self.search(*args, "--json", "--no-cache"))
 
     def files_read(self, *args):
-        with mock.patch.object(search, "read_post", wraps=search.read_post) as read:
+        with mock.patch.object(search, "open_post", wraps=search.open_post) as read:
             self.search(*args)
         return [os.path.basename(args[0]) for args, _ in read.call_args_list]
 
@@ -70,9 +70,9 @@ class Updates(Saving):
             self.assertEqual(sorted(hit.id for hit in folder.search("zebra")), found)
 
     def test_no_file_is_read_in_the_clock_tick_of_its_last_change(self):
-        changed = max(path.stat().st_ctime_ns for path in self.posts.iterdir()) / 1e9
-        with mock.patch.object(stamps, "time") as clock:
-            clock.time.return_value = changed + 0.001
+        changed = max(path.stat().st_ctime_ns for path in self.posts.iterdir())
+        with mock.patch.object(changes, "time") as clock:
+            clock.time_ns.return_value = changed + 1_000_000
             self.assertEqual(self.ids("otter"), ["a"])
         self.assertGreater(clock.sleep.call_args[0][0], 0.015)
 
@@ -98,7 +98,7 @@ class Updates(Saving):
         self.write({f"{i}.md": f"note {i} " * 20 for i in range(150)})
         self.search("note")
         size, rng, indexed = sum(path.stat().st_size for path in self.saved()), random.Random(0), 0
-        with mock.patch.object(store, "wait_for_the_tick"):
+        with mock.patch.object(changes, "wait_for_the_tick"):
             for edit in range(200):
                 self.write({f"{rng.randrange(150)}.md": f"note {edit} " * 20 + " " * edit})
                 indexed += len(self.files_read("zzzz"))
@@ -201,9 +201,9 @@ class Forks(Saving):
             self.write({f"{n}.md": "otter " * n + "swims"})
             self.search("otter")
         for patch in (
-            mock.patch.object(stamps, "WORTH_A_FORK", 1),
+            mock.patch.object(changes, "WORTH_A_FORK", 1),
             mock.patch.object(reader, "WORTH_A_FORK", 1),
-            mock.patch.object(workers, "cores", lambda: 2),
+            mock.patch.object(forks, "cores", lambda: 2),
         ):
             patch.start()
             self.addCleanup(patch.stop)
@@ -225,7 +225,7 @@ class Forks(Saving):
             self.write({"1.md": "otter eats " * (n + 1)})
             with mock.patch("os.fork", side_effect=way):
                 forked = self.search("otter eats", "--json")
-            with mock.patch.object(workers, "cores", lambda: 1):
+            with mock.patch.object(forks, "cores", lambda: 1):
                 self.assertEqual(forked, self.search("otter eats", "--json", "--no-cache"))
 
     def test_only_the_command_forks(self):
@@ -241,8 +241,8 @@ class Workers(Saving):
         super().setUp()
         self.write({"old.md": b"\x8c", "c.md": "otter " * 200})
         self.alone = call(command, self.posts, "otter swims", "--json", "--no-cache")
-        for name, value in ("LEAST", 1), ("cores", lambda: 2):
-            patch = mock.patch.object(workers, name, value)
+        for name, value in ("LEAST_BATCH", 1), ("cores", lambda: 2):
+            patch = mock.patch.object(building, name, value)
             patch.start()
             self.addCleanup(patch.stop)
 
@@ -257,8 +257,8 @@ class Workers(Saving):
 
     def test_a_script_needs_no_main_guard(self):
         script = (
-            "from beyond import Folder\nfrom beyond.index import workers\n"
-            "workers.LEAST = 1; workers.cores = lambda: 2\n"
+            "from beyond import Folder\nfrom beyond.index import building\n"
+            "building.LEAST_BATCH = 1; building.cores = lambda: 2\n"
             f"print(Folder({str(self.posts)!r}).search('beaver')[0].id)"
         )
         self.write({"script.py": script}, self.scratch)

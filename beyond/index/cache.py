@@ -38,9 +38,9 @@ def remove(path: str) -> None:
 class Cache:
     """The files kept for one folder and choice of options. Each is written once, never changed."""
 
-    def __init__(self, options: object) -> None:
-        name = signed(f"index-{zlib.crc32(ascii(options).encode()):08x}")
-        self.folder = os.path.join(home(), name)
+    def __init__(self, key: str, folders: int = 1) -> None:
+        self.folder = os.path.join(home(), signed(f"index-{zlib.crc32(key.encode()):08x}"))
+        self.room = CACHES_KEPT * folders  # so that one search's folders don't push each other out
         with suppress(OSError):
             os.utime(self.folder)  # it is now the most recently used
 
@@ -75,7 +75,7 @@ class Cache:
         os.makedirs(home(), mode=0o700, exist_ok=True)
         with suppress(OSError):
             caches = [entry.path for entry in ours(home()) if entry.name.startswith("index-")]
-            for old in sorted(caches, key=os.path.getmtime, reverse=True)[CACHES_KEPT - 1 :]:
+            for old in sorted(caches, key=os.path.getmtime, reverse=True)[self.room - 1 :]:
                 for entry in ours(old):
                     remove(entry.path)
                 with suppress(OSError):  # it stays if it holds anybody else's file

@@ -1,4 +1,4 @@
-"""Share a job among copies of this process, which start sooner than workers.py's.
+"""Share a job among copies of this process, which start sooner than building.py's workers.
 
 A fork is not safe in a program with threads. So only the commands use it, and not the library.
 """
@@ -16,6 +16,13 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+MOST_CORES = 8
+
+
+def cores() -> int:
+    """How many processes are worth running at once."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    return min(len(affinity(0)) if affinity else os.cpu_count() or 1, MOST_CORES)
 
 
 def start(work: Callable[[], Any]) -> Callable[[], Any]:

@@ -1,38 +1,37 @@
-"""A folder's index at one moment, and the way from a document's number back to its file."""
+"""Folders' index at one moment, and the way from a document's number back to its file."""
 
 from __future__ import annotations
 
 import os
-from bisect import bisect_right
-from collections.abc import Sequence
+from _thread import RLock  # threading.RLock, without the time that importing that takes
+from array import array
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 from unicodedata import is_normalized, normalize
 
 from .. import search
 from ..text.page import Page, pages
-from .reader import IndexReader
-from .stamps import Stamps
-from .store import Store
+from . import changes
+from .building import Builder
+from .cache import Cache, remove
+from .reader import IndexReader, Recent
+from .schema import Schema
+from .segment import Damaged, sealed, unsealed
+from .store import Commit, Store, Watch
 
-MOST_KEPT = 2**24  # characters of the files that were read last
+T = TypeVar("T")
+ROOM_FOR_PAGES = 8 * 2**20  # bytes
+TRIES = 3  # with the saved index, before one search does without it
 
 
-class Snapshot(IndexReader):
-    """The index of the files with these stamps. A ranker sees a folder only through this."""
+class Root:
+    """One of a snapshot's folders."""
 
-    def __init__(self, store: Store, stamps: Stamps, forks: int) -> None:
-        store.update(stamps)
-        super().__init__((holding.segment, holding.live_documents()) for holding in store.holdings)
-        self.store, self.stamps, self.view, self.forks = store, stamps, store.view, forks
-        self.holdings = {holding.segment: holding for holding in store.holdings}
-        self.recent: dict[str, list[Page]] = {}  # by path
-        self.kept = 0
-
-    @cached_property
-    def norm(self) -> list[float]:
-        """Only TF-IDF needs the norms, and after an edit they are the costly part."""
-        return self.store.norms(lambda: self.vector_lengths(self.forks))
+    def __init__(self, commit: Commit, prefix: str) -> None:
+        self.commit, self.folder, self.stamps = commit, commit.folder, commit.stamps
+        self.prefix = prefix  # of its ids, such as "notes/" among several folders
 
     @cached_property
     def slugs(self) -> dict[str, str]:
@@ -43,43 +42,95 @@ class Snapshot(IndexReader):
             return {}
         return {path: slug for slug, path in search.name_files(self.stamps.values()).items()}
 
-    def place(self, doc: int) -> tuple[str, int]:
-        """The path of a document's file in the folder, and which of that file's pages it is."""
+    def slug(self, path: str) -> str:
+        """A post's id within this folder."""
+        return self.slugs.get(path) or normalize("NFC", path).rpartition(".")[0]
+
+
+class Origin(NamedTuple):
+    """Where a document came from."""
+
+    root: Root
+    path: str  # of its file, in that folder
+    stamp: int
+    part: int  # which of the file's pages it is
+
+
+class Snapshot(IndexReader):
+    """An index that no later edit changes. A ranker sees its folders only through this."""
+
+    def __init__(self, roots: list[Root], builder: Builder, forks: int) -> None:
+        self.roots, self.cache, self.forks = roots, builder.cache, forks
+        self.schema, self.passages = builder.schema, builder.passages
+        self.origins = {f.segment: (root, f) for root in roots for f in root.commit.segments}
+        super().__init__((f.segment, f.live_documents()) for _, f in self.origins.values())
+        self.recent_pages: Recent[list[Page]] = Recent(ROOM_FOR_PAGES)
+
+    @cached_property
+    def norm(self) -> list[float]:
+        """TF-IDF's norms. After an edit they are the costly part, so they are saved too."""
+        state = [(os.path.basename(r.segment.path), bytes(r.live)) for r in self.readers]
+        if not self.cache or not all(name for name, _ in state):
+            return self.vector_lengths(self.forks)
+        kind = f"norms{len(self.roots)}-"
+        for path in self.cache.paths(kind):
+            with suppress(OSError, Damaged), open(path, "rb") as file:
+                saved_state, saved = unsealed(file.read())
+                if saved_state == state:
+                    return array("d", saved).tolist()
+        norms = self.vector_lengths(self.forks)
+        self.cache.clear(kind)
+        self.cache.write(kind, sealed((state, array("d", norms))))
+        return norms
+
+    def skipped(self) -> list[str]:
+        """A note on each file that could not be read."""
+        return sorted({note for root in self.roots for note in root.commit.skipped.values()})
+
+    def origin(self, doc: int) -> Origin:
         segment, number = self.locate(doc)
-        holding = self.holdings[segment]
-        file = bisect_right(holding.starts, number) - 1
-        return self.stamps[holding.stamps[file]], number - holding.starts[file]
+        root, files = self.origins[segment]
+        stamp, part = files.place(number)
+        return Origin(root, root.stamps[stamp], stamp, part)
+
+    def place(self, doc: int) -> tuple[str, int]:
+        """The path of a document's file in its folder, and which of that file's pages it is."""
+        origin = self.origin(doc)
+        return origin.path, origin.part
 
     def path(self, doc: int) -> str:
         """Where a user would open a document's file."""
-        return os.path.join(self.view.folder, self.place(doc)[0])
-
-    def slug(self, doc: int) -> str:
-        """The id of a document's post."""
-        path = self.place(doc)[0]
-        return self.slugs.get(path) or normalize("NFC", path).rpartition(".")[0]
+        origin = self.origin(doc)
+        return os.path.join(origin.root.folder, origin.path)
 
     def order(self, doc: int) -> tuple[str, int]:
         """What settles a tie: the post's id, then the place in the post."""
-        return self.slug(doc), self.place(doc)[1]
+        root, path, _, part = self.origin(doc)
+        return root.prefix + root.slug(path), part
+
+    def slug(self, doc: int) -> str:
+        """The id of a document's post."""
+        slug, _ = self.order(doc)
+        return slug
 
     def read_file(self, doc: int) -> list[Page]:
         """The pages of a document's file as it is now. It has none if it has just gone."""
-        if (known := self.recent.get(path := self.path(doc))) is not None:
+        root, path, stamp, _ = self.origin(doc)
+        if (known := self.recent_pages.get((root, stamp))) is not None:
             return known
         try:
-            post = search.read_post(path)
+            post, is_as_indexed = changes.read_stamped(root.folder, path, stamp)
         except (OSError, ValueError):
             return []
-        if self.kept > MOST_KEPT:
-            self.recent, self.kept = {}, 0
-        found = self.recent[path] = list(pages(self.slug(doc), post, self.view.passages))
-        self.kept += len(post.source)
+        found = list(pages(root.slug(path), post, self.passages))
+        if is_as_indexed:
+            size = 8 * len(post.source) + 100 * post.source.count("\n") + 1000 * len(found)
+            self.recent_pages.keep((root, stamp), found, size)
         return found
 
     def read_page(self, doc: int) -> Page | None:
         """A document's page, read from its file."""
-        found, part = self.read_file(doc), self.place(doc)[1]
+        found, part = self.read_file(doc), self.origin(doc).part
         return found[part] if part < len(found) else None
 
 
@@ -95,3 +146,95 @@ class Slugs(Sequence[str]):
     def __getitem__(self, place: Any) -> Any:
         docs = range(len(self))[place]
         return self.snapshot.slug(docs) if isinstance(docs, int) else [self[doc] for doc in docs]
+
+
+class SnapshotManager:
+    """Gives out snapshots of some folders. Threads take turns to update, but not to search."""
+
+    def __init__(
+        self, folders: list[str], selection: changes.Selection, use_cache: bool, watch: Watch
+    ) -> None:
+        self.trackers = [changes.Tracker(folder, selection) for folder in folders]
+        self.prefixes, self.use_cache, self.watch = id_prefixes(folders), use_cache, watch
+        self.lock, self.has_looked = RLock(), False
+        self.stores: dict[tuple[str, bool], list[Store]] = {}  # by schema and passages
+        self.snapshots: dict[tuple[str, bool], Snapshot] = {}
+
+    def refresh(self, forks: int) -> None:
+        """Look at the files, and forget the snapshots that no longer show them."""
+        with self.lock:
+            self.has_looked = False
+            for tracker in self.trackers:
+                if tracker.look(forks):
+                    self.snapshots.clear()
+            for key, snapshot in list(self.snapshots.items()):
+                if any(root.commit.needs_another_try() for root in snapshot.roots):
+                    del self.snapshots[key]
+            self.has_looked = True
+
+    def snapshot(self, schema: Schema, passages: bool, forks: int) -> Snapshot:
+        """One index of the files as they were last seen."""
+        key = schema.name, passages
+        with self.lock:
+            if not self.has_looked or not any(tracker.stamps for tracker in self.trackers):
+                self.refresh(forks)
+            if key not in self.stores:
+                self.stores[key] = [self.store(t, schema, passages) for t in self.trackers]
+            if key not in self.snapshots:
+                stores = self.stores[key]
+                commits = [store.update(t.stamps) for store, t in zip(stores, self.trackers)]
+                hide_repeats(self.trackers, commits)
+                roots = list(map(Root, commits, self.prefixes))
+                self.snapshots[key] = Snapshot(roots, stores[0].builder, forks)
+            return self.snapshots[key]
+
+    def store(self, tracker: changes.Tracker, schema: Schema, passages: bool) -> Store:
+        """A folder has the same saved index whether it is searched alone or among others."""
+        key = ascii([os.path.realpath(tracker.folder), schema.name, passages, *tracker.selection])
+        cache = Cache(key, len(self.trackers)) if self.use_cache else None
+        return Store(Builder(tracker.folder, schema, passages, key, cache), self.watch)
+
+    def despite_damage(self, answer: Callable[[], T]) -> T:
+        """If a saved segment fails, even halfway through, index its files again and start over."""
+        try:
+            return answer()
+        except Damaged as error:
+            damage = error
+        with self.lock:  # so that no other thread deletes a segment meanwhile
+            for _ in range(TRIES):
+                remove(damage.path)
+                self.stores, self.snapshots = {}, {}
+                try:
+                    return answer()
+                except Damaged as error:
+                    damage = error
+            use_cache, self.use_cache = self.use_cache, False
+            self.stores, self.snapshots = {}, {}
+            try:
+                return answer()
+            finally:
+                self.use_cache, self.stores, self.snapshots = use_cache, {}, {}
+
+
+def id_prefixes(folders: list[str]) -> list[str]:
+    """Nothing for one folder. For several, as many of their last names as tell them apart."""
+    if len(folders) == 1:
+        return [""]
+    names = [normalize("NFC", os.path.abspath(folder)).split(os.sep) for folder in folders]
+    for depth in range(1, max(map(len, names)) + 1):
+        prefixes = ["/".join(parts[-depth:]) + "/" for parts in names]
+        if len(set(prefixes)) == len(folders):
+            return prefixes
+    return [f"{number}/" for number in range(1, len(folders) + 1)]
+
+
+def hide_repeats(trackers: list[changes.Tracker], commits: list[Commit]) -> None:
+    """A file that several folders reach counts in the first. Its state is alike by any path."""
+    earlier: set[int] = set()
+    for before, tracker, commit in zip(trackers, trackers[1:], commits[1:]):
+        earlier.update(before.states)
+        states = zip(tracker.listing.paths, tracker.states)
+        if repeats := {path for path, state in states if state in earlier}:
+            for files in commit.segments:
+                rows = zip(files.stamps, files.live)
+                files.live = [live and commit.stamps[stamp] not in repeats for stamp, live in rows]

@@ -24,6 +24,7 @@ class Query(NamedTuple):
     tokenizer: str = "bigram"
     k1: float | None = None
     b: float | None = None
+    within: Sequence[str] = ()
 
     @classmethod
     def of_words(cls, text: str) -> Query:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from ..index import forks
-from ..index.workers import cores
+from ..index.forks import cores
 from ..terminal import progress
 
 T = TypeVar("T")

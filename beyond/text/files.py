@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -226,3 +227,38 @@ def load_texts(folder: str, exclude: Sequence[str] = ()) -> dict[str, str]:
     if not posts:
         raise no_posts(folder)
     return {slug: text for slug, (_, text) in posts.items()}
+
+
+def listed_file(path: str, listings: dict[str, Listing], follow: bool) -> str:
+    """The path of a file in some folder's listing. Raises ValueError for any other.
+
+    Unless links are followed, a link counts only if the file that it leads to is listed too.
+    """
+    from pathlib import Path
+
+    def listed(file: Path, spell: Callable[[Path], Path]) -> str:
+        for folder, listing in listings.items():
+            with suppress(ValueError):  # it is not in this folder
+                if (inside := file.relative_to(spell(Path(folder))).as_posix()) in listing.paths:
+                    return os.path.join(folder, inside)
+        return ""
+
+    if not (found := listed(Path(path).absolute(), Path.absolute)):  # which leaves any .. in place
+        raise ValueError(f"{path} is not a file that is searched: give a path as a hit gave it")
+    if not follow and not listed(Path(os.path.realpath(found)), Path.resolve):
+        raise ValueError(
+            f"{path} is a link out of what is searched: search its target's folder too"
+        )
+    return found
+
+
+def read_lines(path: str, start_line: int | None, end_line: int | None) -> str:
+    """A post's lines from one to the other, counted from 1. They may end beyond its last."""
+    start = 1 if start_line is None else start_line
+    if start < 1 or end_line is not None and end_line < start:
+        raise ValueError("start_line must be 1 or more, and end_line no less than start_line")
+    with search.open_post(path) as file:
+        lines = list(io.StringIO(search.text_in(file)))  # splitlines would also cut at a form feed
+    if start > max(1, len(lines)):
+        raise ValueError(f"{path} has only {len(lines):,} lines: give a smaller start_line")
+    return "".join(lines[start - 1 : end_line])

@@ -27,7 +27,7 @@ def steps(collection: Collection) -> Iterator[tuple[str, RankFn]]:
         with mock.patch.object(forms.QueryReader, "relatives", return_value={}):
             with (
                 mock.patch.dict(fields.WEIGHTS, FLAT),
-                mock.patch("beyond.index.workers.cores", lambda: 1),
+                mock.patch("beyond.index.building.cores", lambda: 1),
             ):
                 yield "visible text", systems.best(collection)
             yield "fields", systems.best(collection)

@@ -1,0 +1,220 @@
+"""Files into segments, on every core.
+
+The files are cut into batches, and each batch becomes a segment. A worker is a new interpreter
+that builds the batches it is sent. Unlike multiprocessing's, it starts alike on every system, never
+imports the caller's script, and ends when its input does.
+"""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+import zlib
+from array import array
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from math import ceil
+from typing import NamedTuple
+
+from .. import search
+from . import changes
+from .cache import Cache
+from .forks import cores
+from .schema import Schema
+from .segment import SegmentWriter
+
+FULL_BATCH = 8_000_000  # bytes of Markdown, which bounds a worker's memory
+LEAST_BATCH = 400_000  # a smaller one would not repay starting a worker
+PER_FILE = 500  # what a file weighs beside its size, so that empty ones count too
+SHAPE_NO_INDEX = "measure", "site", "__pycache__"  # folders of beyond/
+
+
+class PlannedFile(NamedTuple):
+    """A file that is about to be read."""
+
+    path: str  # in its folder
+    stamp: int
+    weight: int  # roughly its bytes
+
+
+Batch = list[PlannedFile]
+
+
+class Built(NamedTuple):
+    """What became of a batch. If none of its files could be read, it has no path and no data."""
+
+    path: str  # of the saved segment
+    data: bytes  # or else the segment itself
+    stamps: changes.Stamps  # of the files in it
+    skipped: dict[str, str]  # path -> a note on why it could not be read
+
+
+class Builder:
+    """Makes the segments of one index: a folder's posts or their passages, by one schema."""
+
+    def __init__(
+        self, folder: str, schema: Schema, passages: bool, key: str, saved_in: Cache | None
+    ) -> None:
+        self.folder, self.schema, self.passages, self.cache = folder, schema, passages, saved_in
+        self.code = code_checksum()
+        self.version = zlib.crc32(key.encode(), self.code)  # a segment with another is of no use
+
+    def plan(self, paths: list[str]) -> list[Batch]:
+        """These files in batches, once it is safe to read them."""
+        planned, last_change = [], 0
+        for path in sorted(paths):
+            try:
+                status = os.stat(os.path.join(self.folder, path))
+            except OSError:  # reading it will name the cause
+                planned.append(PlannedFile(path, changes.MISSING, PER_FILE))
+                continue
+            weight = min(status.st_size, search.MAX_BYTES) + PER_FILE
+            planned.append(PlannedFile(path, changes.stamp_of(path, status), weight))
+            last_change = max(last_change, status.st_ctime_ns, status.st_mtime_ns)
+        changes.wait_for_the_tick(last_change)
+        return in_batches(planned)
+
+    def build(self, batch: Batch) -> Built:
+        """Read the files into one segment, and save it."""
+        writer, skipped = SegmentWriter(self.schema.typecode), {}
+        stamps: changes.Stamps = {}
+        weights, starts = array("I"), array("I", [0])  # starts: each file's first document
+        for path, stamp, weight in batch:
+            try:
+                post, is_as_planned = changes.read_stamped(self.folder, path, stamp)
+            except (OSError, ValueError) as error:
+                skipped[path] = skip_note(error)
+                continue
+            if not is_as_planned:  # it will do for this search, under a stamp that no file has
+                stamp = int.from_bytes(os.urandom(8), "big", signed=True)
+            for document in self.schema.analyze(path.rpartition(".")[0], post, self.passages):
+                writer.add(document)
+            stamps[stamp] = path
+            weights.append(weight)
+            starts.append(len(writer.length))
+        if not stamps:
+            return Built("", b"", stamps, skipped)
+        data = writer.finish((self.version, array("q", stamps), weights, starts))
+        saved = self.cache.write("segment", data) if self.cache else ""
+        return Built(saved, b"" if saved else data, stamps, skipped)
+
+    def build_all(self, batches: list[Batch]) -> Iterator[Built]:
+        """Equal to map(self.build, batches). A batch whose worker fails is built here instead."""
+        is_python = os.path.basename(sys.executable or "").lower().startswith(("python", "pypy"))
+        if len(batches) < 2 or cores() < 2 or not is_python:  # in uWSGI, say, it is not
+            yield from map(self.build, batches)
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        workers: list[Worker] = []
+        with suppress(OSError):  # the system allows no more processes
+            while len(workers) < min(cores(), len(batches)):
+                workers.append(Worker())
+        idle, threads = list(workers), ThreadPoolExecutor(len(workers) or 1)
+
+        def in_a_worker(batch: Batch) -> Built | None:
+            if not idle:
+                return None
+            worker = idle.pop()
+            built = worker.build(self, batch)
+            idle.append(worker)
+            return built
+
+        try:
+            for batch, built in zip(batches, threads.map(in_a_worker, batches)):
+                yield built or self.build(batch)
+        finally:  # on Ctrl-C too
+            threads.shutdown(wait=False, cancel_futures=True)
+            for worker in workers:
+                worker.process.kill()
+            threads.shutdown()
+            for worker in workers:
+                worker.close()
+
+
+def skip_note(error: Exception) -> str:
+    return f"skipped {search.cause(error)}"
+
+
+def in_batches(planned: list[PlannedFile]) -> list[Batch]:
+    """The files in batches of about one weight, and as many batches as keep every core busy."""
+    total = sum(file.weight for file in planned)
+    rounds = ceil(total / FULL_BATCH / cores())
+    number = max(1, min(rounds * cores(), total // LEAST_BATCH))
+    batches: list[Batch] = [[] for _ in range(number)]
+    before = 0
+    for file in planned:
+        batches[(before + file.weight // 2) * number // total].append(file)
+        before += file.weight
+    return [batch for batch in batches if batch]
+
+
+class Worker:
+    """Another Python, which imports from its standard library and from here, and nowhere else."""
+
+    def __init__(self) -> None:
+        from subprocess import DEVNULL, PIPE, Popen
+
+        root = os.path.abspath(__file__)
+        for _ in __name__.split("."):
+            root = os.path.dirname(root)
+        paths = "sys.path[:] = [path for path in sys.path if path] + sys.argv[1:]"  # "" is the cwd
+        script = f"import sys; {paths}; from {__name__} import work; work()"
+        command = [sys.executable, "-S", "-X", f"utf8={sys.flags.utf8_mode}", "-c", script, root]
+        env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        self.process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=env)
+
+    def build(self, builder: Builder, batch: Batch) -> Built | None:
+        """None if the worker has failed."""
+        import pickle
+
+        assert self.process.stdin and self.process.stdout
+        try:
+            pickle.dump((builder, batch), self.process.stdin)
+            self.process.stdin.flush()
+            built: Built = pickle.load(self.process.stdout)
+        except (OSError, EOFError, pickle.PickleError):
+            return None
+        return built
+
+    def close(self) -> None:
+        with suppress(OSError), self.process:  # which closes its pipes, and waits for it
+            pass
+
+
+def work() -> None:
+    """A worker's whole life."""
+    gc.disable()  # it makes millions of lists, and no cycles
+    import pickle
+
+    while True:
+        builder, batch = pickle.load(sys.stdin.buffer)  # EOFError ends it
+        if builder.code != code_checksum():  # bm25lab was upgraded under a running program
+            return
+        pickle.dump(builder.build(batch), sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+@cache
+def code_checksum() -> int:
+    """A checksum of the Python version and of all the code that could shape a segment."""
+    checksum = zlib.crc32(sys.version.encode())
+    if not (paths := source_files()):  # the code is packed in one file, which changes when it does
+        status = os.stat(getattr(__spec__.loader, "archive", sys.executable))
+        return zlib.crc32(ascii((status.st_size, status.st_mtime_ns)).encode(), checksum)
+    for path in paths:
+        with open(path, "rb", buffering=0) as file:
+            checksum = zlib.crc32(file.read(), checksum)
+    return checksum
+
+
+def source_files() -> list[str]:
+    """search.py and the Python files below beyond/. A zipapp or a frozen program has none."""
+    found = []
+    for folder, subfolders, names in os.walk(os.path.dirname(os.path.dirname(__file__))):
+        subfolders[:] = [name for name in subfolders if name not in SHAPE_NO_INDEX]
+        modules = [name for name in names if name.endswith(".py") and name[0] != "."]
+        found += [os.path.join(folder, name) for name in modules]
+    return [search.__file__, *sorted(found)] if found else []

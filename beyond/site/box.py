@@ -15,19 +15,21 @@ from pathlib import Path
 from string import Template
 from urllib.parse import unquote
 
-MODULES = ["ui.js"]
+SOURCES = Path(__file__).parent / "browser" / "box"
 SAMPLE = 12  # about how many pages are asked for the site's name
 SEPARATOR = re.compile(r" [-|–—·•:] ")  # as in "A post | My blog"
 
 
 def source(name: str) -> str:
     """One of the box's own files."""
-    return (Path(__file__).parent / "browser" / "box" / name).read_text("utf-8")
+    return (SOURCES / name).read_text("utf-8")
 
 
 def script() -> str:
     """The modules end to end, with the style: one download, so no part can be lost or stale."""
-    joined = "\n".join(map(source, MODULES)).replace("../search.js", "./search.js")
+    parts = sorted(path.name for path in SOURCES.glob("*.js") if path.name != "ui.js")
+    modules = "\n".join(source(name) for name in [*parts, "ui.js"])  # which alone acts at once
+    joined = re.sub(r"(?m)^(import |/\*\* @import ).*\n", "", modules)
     return joined.replace('"the text of ui.css"', json.dumps(source("ui.css")))
 
 
@@ -81,8 +83,4 @@ def search_page(site: Path, addresses: Mapping[str, Sequence[str]]) -> str:
 
 def files(site: Path, addresses: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
     """The box's files, for a site whose indexed pages are at {language: addresses}."""
-    return {
-        "ui.js": script().encode(),
-        "ui.css": source("ui.css").encode(),
-        "index.html": search_page(site, addresses).encode(),
-    }
+    return {"ui.js": script().encode(), "index.html": search_page(site, addresses).encode()}

@@ -1,44 +1,20 @@
-// The search box in Chromium, on the sites that .ci/site builds in SITES.
+// Typing, keys and the list.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { launch, publish, serve, tool } from "./harness.mjs";
+import { test } from "node:test";
+import { eventually, publish } from "./harness.mjs";
+import { BOX, host, slowLine, visit } from "./reader.mjs";
 
-const [host, browser] = await Promise.all([serve(process.env.SITES), launch()]);
-after(() => Promise.all([host.close(), browser.close()]));
-
-/** Opens a page as a new visitor, with the focus in the box. */
-async function visit(t, path, options = {}) {
-  const page = await browser.newPage(options);
-  t.after(() => page.close());
-  await page.goto(host.url + path);
-  const [input, hits] = [page.getByRole("combobox"), page.getByRole("option")];
-  await input.focus();
-  const says = (text) => page.getByRole("status").getByText(text).waitFor();
-  const links = () => hits.evaluateAll((all) => all.map((a) => a.pathname + a.hash));
-  const finds = async (query) => {
-    await input.fill("");
-    await hits.first().waitFor({ state: "detached" });
-    await input.fill(query);
-    await hits.first().waitFor();
-    return links();
-  };
-  return { page, input, hits, says, links, finds };
-}
-
-/** Sets what an input method is composing, and lets the box's pause pass. */
-async function composer(page) {
-  const chromium = await page.context().newCDPSession(page);
-  return async (text) => {
-    const end = text.length;
-    await chromium.send("Input.imeSetComposition", {
-      text,
-      selectionStart: end,
-      selectionEnd: end,
-    });
-    await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 200)));
-  };
-}
+const numbers = (count) => [...Array(count).keys()];
+publish("many", {
+  ...Object.fromEntries(
+    numbers(122).map((n) => [
+      `${n}.html`,
+      `${BOX}<h1>Note ${n}</h1><p>Socket number ${n} is open.`,
+    ]),
+  ),
+  "flash.html": `${BOX}<h1>Cameras</h1><p>How do I use the flash at night?`,
+});
 
 for (const [start, query, post] of [
   ["blog/en/", "dijks", "/blog/en/algorithm-dijkstra/"],
@@ -56,140 +32,162 @@ for (const [start, query, post] of [
   });
 }
 
-test("a page finds its own language, and the search page finds all", async (t) => {
-  const languages = (links) => [...new Set(links.map((link) => link.split("/")[2]))].sort();
-  assert.deepEqual(languages(await (await visit(t, "blog/ko/")).finds("mysql")), ["ko"]);
-  const { page, hits, links } = await visit(t, "blog/bm25lab/?q=utf8mb4");
-  await hits.first().waitFor();
-  assert.deepEqual(languages(await links()), ["en", "ja", "ko"]);
-  await page.keyboard.type("x");
-  assert.match(page.url(), /q=.*x/);
-  const japanese = await visit(t, "blog/bm25lab/?lang=ja");
-  assert.deepEqual(languages(await japanese.finds("mysql")), ["ja"]);
+test("Enter, pressed before there is a list, opens the first hit", async (t) => {
+  const { page, input } = await visit(t, "blog/en/");
+  const release = await slowLine(page);
+  await input.pressSequentially("dijkstra");
+  await page.keyboard.press("Enter");
+  release();
+  await page.waitForURL((url) => url.pathname === "/blog/en/algorithm-dijkstra/");
 });
 
-test("Tab or a click elsewhere closes the list", async (t) => {
-  const { page, hits, finds } = await visit(t, "blog/en/");
-  for (const leave of [() => page.keyboard.press("Tab"), () => page.mouse.click(5, 5)]) {
-    await finds("mysql");
-    await leave();
-    assert.equal(await hits.count(), 0);
-  }
+test("Enter never opens a hit of the query before, nor one that typing has outdated", async (t) => {
+  const { page, input, hits, finds } = await visit(t, "blog/en/");
+  await finds("mysql");
+  const release = await slowLine(page);
+  await input.fill("dijkstra");
+  await page.keyboard.press("Enter");
+  await input.fill("sorting");
+  release();
+  await hits.locator("mark", { hasText: "sorting" }).first().waitFor();
+  assert.equal(page.url(), `${host.url}blog/en/`);
 });
 
-test("a result leads to its heading, on both generators' pages", async (t) => {
-  for (const start of ["blog/en/", "docs/algorithm-bfs/"]) {
-    const { page, hits, finds } = await visit(t, start);
-    await finds("merge sort");
-    await hits.first().click();
-    assert.match(await page.locator(":target").textContent(), /^Merge sort/);
-  }
+test("a new query shows its first hit, however far the list was scrolled", async (t) => {
+  const { input, list, hits, finds } = await visit(t, "blog/en/");
+  await finds("mysql");
+  await hits.last().scrollIntoViewIfNeeded();
+  assert.ok((await list.evaluate((element) => element.scrollTop)) > 0);
+  await input.fill("server");
+  await hits.locator("mark", { hasText: "server" }).first().waitFor();
+  assert.equal(await list.evaluate((element) => element.scrollTop), 0);
+});
+
+for (const start of ["many/0.html", "many/bm25lab/"]) {
+  test(`on ${start}, all 122 pages of a word are counted, and can be shown`, async (t) => {
+    const { page, pages, says, finds, links } = await visit(t, start);
+    const first = await finds("socket");
+    await says("Results: 122");
+    for (let shown = 10; shown < 122; shown += 20) {
+      await eventually(async () => assert.equal(await pages.count(), shown));
+      await page.getByRole("button", { name: "Show more" }).click();
+    }
+    await eventually(async () => assert.equal(new Set(await links()).size, 122));
+    assert.deepEqual((await links()).slice(0, 10), first);
+    assert.equal(await page.getByRole("button").count(), 0);
+  });
+}
+
+test("the keyboard shows more too: by passing the list's end, or by Tab and Enter", async (t) => {
+  const { page, input, finds, isFocused } = await visit(t, "many/0.html");
+  const reaches = (id) =>
+    eventually(async () => assert.equal(await input.getAttribute("aria-activedescendant"), id));
+  await finds("socket");
+  for (const key of ["ArrowUp", "ArrowDown"]) await page.keyboard.press(key);
+  await reaches("hit-10");
+  for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+  await reaches("hit-30");
+  assert.ok(await isFocused());
+});
+
+test("it says what was searched for instead, and which word no page has", {
+  skip: true,
+}, async (t) => {
+  const { input, says, finds } = await visit(t, "many/0.html");
+  assert.deepEqual(await finds("flask"), ["/many/flash.html"]);
+  await says("No page has “flask”. Showing results for “flash”.");
+  await input.fill("xylophone flash");
+  await says("No page has “xylophone”.");
+  await input.fill("xylophone");
+  await says("No results");
+});
+
+test("a question's small words are not marked", { skip: true }, async (t) => {
+  const { hits, finds } = await visit(t, "many/0.html");
+  await finds("how do I use the flash");
+  const marks = await hits.first().locator("mark").allTextContents();
+  assert.ok(marks.includes("flash"), marks);
+  for (const small of ["How", "do", "I", "the"]) assert.ok(!marks.includes(small), marks);
 });
 
 test("arrow keys choose, and Escape closes and then clears", async (t) => {
   const { page, input, hits, finds } = await visit(t, "blog/en/");
-  const links = await finds("linked list");
   const press = async (key) => {
     await page.keyboard.press(key);
     return input.getAttribute("aria-activedescendant");
   };
+  const links = await finds("dijkstra");
   assert.equal(await press("ArrowUp"), await hits.last().getAttribute("id"));
   assert.equal(await press("ArrowDown"), await hits.first().getAttribute("id"));
   await press("Escape");
   assert.equal(await input.getAttribute("aria-expanded"), "false");
-  assert.equal(await input.inputValue(), "linked list");
+  assert.equal(await input.inputValue(), "dijkstra");
   await press("Escape");
   assert.equal(await input.inputValue(), "");
-  await finds("linked list");
+  await finds("dijkstra");
   for (const key of ["ArrowDown", "ArrowDown"]) await press(key);
   assert.equal(await page.getByRole("option", { selected: true }).count(), 1);
   await page.keyboard.press("Enter");
   await page.waitForURL(new URL(links[1], host.url).href);
 });
 
-test("on a phone, light or dark, it fits and passes the accessibility rules", async (t) => {
-  for (const colorScheme of ["light", "dark"]) {
-    const viewport = { width: 360, height: 640 };
-    const { page, finds } = await visit(t, "blog/en/", { colorScheme, viewport });
-    await finds("mysql");
-    await page.keyboard.press("ArrowDown");
-    const { x, width } = await page.locator(".panel").boundingBox();
-    assert.ok(x >= 0 && x + width <= viewport.width);
-    assert.equal(await page.locator(".panel.dark").count(), Number(colorScheme === "dark"));
-    await page.evaluate(tool("axe-core").source);
-    const { violations } = await page.evaluate(() => window.axe.run("#bm25lab"));
-    assert.deepEqual(violations, []);
+test("Tab or a click elsewhere closes the list, and a click in the box opens it", async (t) => {
+  const { page, input, hits, finds } = await visit(t, "blog/en/");
+  await finds("dijkstra");
+  for (const leave of [() => page.keyboard.press("Tab"), () => page.mouse.click(5, 5)]) {
+    await leave();
+    assert.equal(await hits.count(), 0);
+    await input.click();
+    await hits.first().waitFor();
   }
 });
 
-test("Japanese: a reading is not searched, and the input method keeps its keys", async (t) => {
-  const { page, input, hits, says } = await visit(t, "blog/ja/");
-  const compose = await composer(page);
-  await compose("さいき");
-  assert.equal(await page.getByRole("status").textContent(), "");
-  await compose("再帰");
-  await says("検索結果");
-  for (const key of ["ArrowDown", "Enter", "Escape"]) {
-    await input.dispatchEvent("keydown", { key, isComposing: true });
-    await input.dispatchEvent("keydown", { key, keyCode: 229 });
+test("/ and Ctrl+K reach the box, unless the reader is typing or the page took the key", async (t) => {
+  publish("keys", { "a.html": `${BOX}<h1>A</h1><textarea></textarea><p contenteditable>otter` });
+  const { page, input, isFocused } = await visit(t, "keys/a.html");
+  const reaches = async (key, from) => {
+    await page.locator(from).click();
+    await page.keyboard.press(key);
+    return isFocused();
+  };
+  for (const key of ["/", "Control+k", "Meta+k"]) {
+    assert.equal(await reaches(key, "h1"), true, key);
+    assert.equal(await reaches(key, "textarea"), false, key);
+    assert.equal(await reaches(key, "p[contenteditable]"), false, key);
   }
-  assert.equal(await input.getAttribute("aria-activedescendant"), "");
-  await page.keyboard.insertText("再帰");
-  assert.equal(await input.inputValue(), "再帰");
-  assert.match(await hits.first().textContent(), /再帰/);
-  assert.equal(page.url(), `${host.url}blog/ja/`);
+  assert.equal(await input.inputValue(), "");
+  await input.pressSequentially("a/b");
+  assert.equal(await input.inputValue(), "a/b");
+  await page.keyboard.press("Escape");
+  await page.evaluate(() => addEventListener("keydown", (event) => event.preventDefault()));
+  for (const key of ["/", "Control+k"]) assert.equal(await reaches(key, "h1"), false, key);
 });
-
-test("Korean: a word is found while its last syllable is still open", async (t) => {
-  const { page, input, hits } = await visit(t, "blog/ko/");
-  const compose = await composer(page);
-  await page.keyboard.insertText("재");
-  for (const step of ["ㄱ", "구", "귀"]) await compose(step);
-  await hits.locator("mark", { hasText: "재귀" }).first().waitFor();
-  assert.equal(await input.inputValue(), "재귀");
-});
-
-test("a slow reply never replaces a newer one", async (t) => {
-  const { page, input, links, finds } = await visit(t, "blog/en/");
-  await finds("mysql");
-  const held = new Promise((resolve) => page.route("**/words-*", resolve, { times: 1 }));
-  await input.fill("dijkstra");
-  const slow = await held;
-  const newer = await finds("mysql");
-  await slow.continue();
-  await page.evaluate(async () => (await import("/blog/bm25lab/search.js")).search("dijkstra"));
-  assert.deepEqual(await links(), newer);
-});
-
-test("a failed download says so, and Enter tries again", async (t) => {
-  for (const file of ["**/index.json*", "**/words-*", "**/text-*"]) {
-    const { page, input, says } = await visit(t, "blog/en/");
-    await page.route(file, (route) => route.fulfill({ status: 503 }));
-    await input.fill("mysql");
-    await says("could not be loaded");
-    await page.unroute(file);
-    await page.keyboard.press("Enter");
-    await says("Results");
-  }
-});
-
-const BOX = '<body><script type="module" src="bm25lab/ui.js"></script>';
 
 test("a page's text and the query stay text", async (t) => {
   const markup = "<i id=made>otter</i>";
   const text = markup.replaceAll("<", "&lt;");
-  publish("text", { "a.html": `${BOX}<h1>${text}</h1><h2 id=x>${text}</h2><p>${text}` });
-  const { page, hits, finds } = await visit(t, "text/a.html");
-  await finds(markup);
-  assert.ok((await hits.locator("b").textContent()).startsWith(markup));
-  assert.equal(await hits.locator("p").textContent(), markup);
-  assert.equal(await page.locator("#made").count(), 0);
+  const body = `<title>${text}</title><h1>${text}</h1><p>${text} swims`;
+  publish("text", { "index.html": BOX + body });
+  for (const start of ["text/", "text/bm25lab/"]) {
+    const { page, hits, finds } = await visit(t, start);
+    await finds(`${markup} swims`);
+    assert.ok((await hits.locator("b").first().textContent()).startsWith(markup));
+    assert.ok((await hits.locator("p").first().textContent()).includes(markup));
+    assert.equal(await page.locator("#made").count(), 0);
+  }
 });
 
-test("a page left open while the site is rebuilt moves to the new index", async (t) => {
-  publish("rebuilt", { "a.html": `${BOX}<h1>A</h1>otter`, "b.html": "<h1>B</h1>zebra" });
-  const { finds } = await visit(t, "rebuilt/a.html");
-  assert.deepEqual(await finds("otter"), ["/rebuilt/a.html"]);
-  publish("rebuilt", { "b.html": "<h1>B</h1>gone", "c.html": "<h1>C</h1>zebra" });
-  assert.deepEqual(await finds("zebra"), ["/rebuilt/c.html"]);
+test("the page's own element, messages and colours are used", async (t) => {
+  const div = `<div id="bm25lab" lang="nl" data-search="Zoeken" data-found="# gevonden"
+    data-none="Niets" style="--bm25lab-background: rgb(1, 2, 3)">Laden…</div>`;
+  publish("settings", { "a.html": `${BOX}<h1>A</h1><p>otter</p>${div}` });
+  const { page, input, panel, says, finds } = await visit(t, "settings/a.html");
+  assert.equal(await page.locator("#bm25lab").count(), 1);
+  assert.equal(await input.getAttribute("placeholder"), "Zoeken");
+  await finds("otter");
+  await says("1 gevonden");
+  const colour = await panel.evaluate((element) => getComputedStyle(element).backgroundColor);
+  assert.equal(colour, "rgb(1, 2, 3)");
+  await input.fill("zebra");
+  await says("Niets");
 });

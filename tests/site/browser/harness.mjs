@@ -17,12 +17,13 @@ const TYPES = {
   ".json": "application/json",
 };
 
-/** Serves a folder. `sent` lists each file sent; `headers` go with every reply. */
+/** Serves a folder, and adds no slash. `sent` lists each file sent; `headers` go with every reply. */
 export async function serve(folder, headers = {}) {
   const sent = [];
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://127.0.0.1");
-    const path = decodeURIComponent(pathname).replace(/\/$/, "/index.html");
+    const asked = decodeURIComponent(pathname);
+    const path = extname(asked) && !asked.endsWith("/") ? asked : join(asked, "index.html");
     const body = await readFile(join(folder, path)).catch(() => null);
     if (!body) return response.writeHead(404).end();
     sent.push({ path, body });
@@ -52,4 +53,17 @@ export function publish(name, pages) {
   mkdirSync(site, { recursive: true });
   for (const [file, html] of Object.entries(pages)) writeFileSync(join(site, file), html);
   execFileSync("python3", ["-m", "beyond.site", site], { stdio: "pipe" });
+}
+
+/** Repeats some assertions until they hold. */
+export async function eventually(assertions) {
+  const deadline = Date.now() + 30_000;
+  for (;;) {
+    try {
+      return await assertions();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 50));
+    }
+  }
 }

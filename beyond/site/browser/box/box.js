@@ -1,0 +1,352 @@
+// The box itself: it turns typing into searches, and answers into what the panel shows.
+// It is an ARIA combobox: the focus stays in the input while the arrow keys choose a hit.
+
+import { element } from "./element.js";
+import { ask, loadEngine } from "./engine.js";
+import { float, onMove, settle } from "./float.js";
+import { targetOf } from "./highlight.js";
+import { getBookmark, sendTarget, setBookmark } from "./memory.js";
+import { explain } from "./messages.js";
+import { fillMenu, keepInAddress, namePage, queryInAddress } from "./page.js";
+import { Panel } from "./panel.js";
+import { bestLanguage, settingsOf } from "./settings.js";
+import { isShortcut } from "./shortcut.js";
+/** @import { Answer } from "./engine.js" */
+
+const PAUSE = 80; // milliseconds without typing before a search starts
+const PATIENCE = 300; // milliseconds without an answer before "Searching…" replaces the last
+const REST = 1000; // milliseconds after which a composition that finds nothing is told so
+const FIRST = 10; // hits at first
+const MORE = 20; // and with each "Show more"
+const UNFINISHED = /[ぁ-ゖａ-ｚㄱ-ㅣ]$/; // an unconverted reading, or a lone letter
+
+/** Whether the keyboard is one that covers the screen. */
+const byTouch = () => matchMedia("(pointer: coarse)").matches;
+
+export class SearchBox {
+  input = element("input", {
+    type: "search",
+    role: "combobox",
+    autocomplete: "off",
+    autocapitalize: "off",
+    autocorrect: "off",
+    spellcheck: "false",
+    "aria-autocomplete": "list",
+    "aria-controls": "hits",
+  });
+  menu = element("select");
+  panel = new Panel(this.input);
+  root = element("div", { role: "search" });
+
+  turn = 0; // counts searches, so that a late reply can tell that it is no longer wanted
+  pause = 0; // the timer that starts a search
+  patience = 0; // the timer that owns up to a slow one
+  composing = ""; // what an input method is still working on
+  failed = false;
+  /** @type {Answer | undefined} what the list shows */
+  answer;
+
+  /** @param {HTMLElement} host the element that it fills */
+  constructor(host) {
+    this.host = host;
+    this.settings = settingsOf(host);
+    this.root.append(element("div", { class: "bar" }, this.input, this.menu), this.panel.root);
+    this.listenToInput();
+    this.listenToPanel();
+    this.listenToPage();
+  }
+
+  listenToInput() {
+    this.input.addEventListener("input", () => this.searchSoon());
+    this.input.addEventListener("compositionupdate", (event) => {
+      this.composing = event.data;
+    });
+    this.input.addEventListener("compositionend", () => {
+      this.composing = "";
+      this.searchSoon();
+    });
+    this.input.addEventListener("focus", () => this.wake());
+    this.input.addEventListener("click", () => this.wake());
+    this.root.addEventListener("keydown", (event) => this.press(event));
+    for (const type of ["keydown", "keypress", "keyup"]) {
+      // A theme's one-key shortcuts can't see that these come from an input.
+      this.root.addEventListener(type, (event) => event.stopPropagation());
+    }
+    this.menu.addEventListener("change", () => {
+      keepInAddress("lang", this.menu.value);
+      this.readSettings();
+      this.searchSoon();
+    });
+  }
+
+  listenToPanel() {
+    this.panel.button.addEventListener("click", () => this.pressButton());
+    for (const type of ["click", "auxclick", "contextmenu"]) {
+      this.panel.list.addEventListener(type, (event) => this.follow(event));
+    }
+  }
+
+  listenToPage() {
+    // Not on every blur: putting a phone's keyboard away, to see the results, is one too.
+    for (const type of ["pointerdown", "focusin"]) {
+      document.addEventListener(type, (event) => {
+        const elsewhere = !event.composedPath().includes(this.host);
+        if (elsewhere && !this.settings.inline && this.isActive) this.dismiss();
+      });
+    }
+    window.addEventListener("pagehide", () => {
+      this.input.defaultValue = this.input.value; // on Back, Safari resets an input like ours
+    });
+    let width = innerWidth;
+    onMove(() => {
+      const turned = width !== innerWidth; // or zoomed: the page has been laid out anew
+      width = innerWidth;
+      if (turned && this.panel.isOpen && !this.settings.inline) {
+        this.input.scrollIntoView({ block: "nearest", behavior: "instant" });
+      }
+      this.place();
+    });
+  }
+
+  /** Whether it shows something, or is about to. */
+  get isActive() {
+    return this.panel.isOpen || this.patience !== 0;
+  }
+
+  get isVisible() {
+    return this.input.getClientRects().length > 0;
+  }
+
+  /** Whether the list answers what the input holds. */
+  get isCurrent() {
+    return this.answer?.query === this.input.value;
+  }
+
+  get hasMore() {
+    return this.answer !== undefined && this.answer.hits.length < this.answer.total;
+  }
+
+  /** Take up work in an element that the root has just been put in. @param {HTMLElement} host */
+  start(host) {
+    const wasInline = this.settings.inline;
+    this.host = host;
+    this.readSettings();
+    if (this.settings.inline) {
+      this.input.value = queryInAddress();
+      this.input.focus({ preventScroll: true });
+    } else if (wasInline) this.close();
+    else if (this.isActive && !byTouch()) this.input.focus({ preventScroll: true });
+    this.place();
+  }
+
+  readSettings() {
+    this.settings = settingsOf(this.host);
+    const { inline, spoken, says } = this.settings;
+    this.root.lang = spoken;
+    this.input.placeholder = says.search;
+    this.input.enterKeyHint = inline ? "search" : "go";
+    this.input.setAttribute("aria-label", says.search);
+    this.panel.list.setAttribute("aria-label", says.search);
+    fillMenu(this.menu, this.settings);
+    namePage(this.settings, this.input.value);
+  }
+
+  /** The reader has turned to the box: get ready, and show again what they typed before. */
+  wake() {
+    if (this.isActive) return;
+    this.readSettings();
+    loadEngine().catch(() => {}); // a search will say so
+    if (this.input.value) this.searchSoon();
+  }
+
+  /** Forget any search that is waiting or under way. */
+  cancel() {
+    clearTimeout(this.pause);
+    clearTimeout(this.patience);
+    this.patience = 0;
+    this.turn++;
+  }
+
+  searchSoon() {
+    if (UNFINISHED.test(this.composing)) return;
+    const query = this.input.value;
+    this.turn++;
+    this.panel.choose(-1);
+    this.startWaiting();
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => this.search(query), PAUSE);
+  }
+
+  /** Hits for another query may stay for a moment, so that typing doesn't flicker. */
+  startWaiting() {
+    this.patience ||= setTimeout(() => {
+      if (!this.isCurrent && !this.composing) this.list(undefined);
+      this.say(this.settings.says.busy);
+    }, PATIENCE);
+  }
+
+  /** Search, and show the answer. Gives whether it was shown: a newer search may overtake it. */
+  async search(query = this.input.value, count = FIRST) {
+    clearTimeout(this.pause);
+    const turn = ++this.turn;
+    if (this.settings.inline) keepInAddress("q", query);
+    namePage(this.settings, query);
+    if (!query.trim()) {
+      this.dismiss();
+      return false;
+    }
+    this.startWaiting();
+    const answer = await ask(query, count, this.settings);
+    if (turn !== this.turn) return false;
+    this.cancel();
+    this.failed = !answer;
+    if (!answer) this.showFailure();
+    else if (!answer.hits.length && this.composing && this.answer?.hits.length)
+      this.keepList(query);
+    else this.show(answer);
+    return this.answer === answer && !this.failed;
+  }
+
+  /** @param {Answer} answer */
+  show(answer) {
+    const { says, offered } = this.settings;
+    this.list(answer);
+    this.menu.value = bestLanguage([answer.lang], offered);
+    if (!answer.hits.length) this.say(says.none);
+    else this.sayCount(explain(answer.changes, says) || answer.notes.join(" "));
+  }
+
+  sayCount(note = "") {
+    const { says, spoken } = this.settings;
+    const total = this.answer?.total ?? 0;
+    const found = says.found.replace("#", total.toLocaleString(spoken));
+    this.say(found, { note, button: this.hasMore ? says.more : "" });
+  }
+
+  showFailure() {
+    if (!this.isCurrent) this.list(undefined);
+    this.say(this.settings.says.failed, { button: this.settings.says.retry });
+  }
+
+  /** Half a syllable finds nothing, so the last hits stay. After a rest, say whose they are. */
+  keepList(typed = "") {
+    const { turn } = this;
+    const note = explain([{ typed, searched: this.answer?.query ?? "" }], this.settings.says);
+    this.sayCount();
+    setTimeout(() => turn === this.turn && this.sayCount(note), REST);
+  }
+
+  /** @param {Answer | undefined} answer */
+  list(answer) {
+    this.answer = answer;
+    this.panel.fill(answer?.hits ?? []);
+  }
+
+  /** @param {string} status @param {{note?: string, button?: string}} [more] */
+  say(status, more) {
+    this.panel.say(status, more);
+    this.place();
+  }
+
+  place() {
+    if (!this.panel.isOpen || this.settings.inline || !this.isVisible) settle(this.panel.root);
+    else float(this.panel.root, this.input);
+  }
+
+  close() {
+    this.cancel();
+    this.failed = false;
+    this.list(undefined);
+    this.say("");
+  }
+
+  /** Close, at the reader's wish: Back is not to open this list again. */
+  dismiss() {
+    setBookmark(null);
+    this.close();
+  }
+
+  /** "Show more" or "Try again". */
+  async pressButton() {
+    this.say(this.settings.says.busy);
+    const listed = this.isCurrent ? this.panel.options.length : 0;
+    if (!listed) return void this.search();
+    const count = (this.answer?.hits.length ?? 0) + MORE;
+    if (!(await this.search(this.input.value, count))) return;
+    this.panel.choose(listed);
+    this.panel.options[listed]?.link.scrollIntoView({ block: "start", behavior: "instant" });
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    // These keys are the input method's. Safari ends a composition before its Enter, key 229.
+    if (event.isComposing || event.keyCode === 229) return;
+    const inInput = event.target === this.input;
+    if (event.key === "Escape" && event.target !== this.menu) this.pressEscape();
+    else if (event.key === "Enter" && inInput) this.pressEnter();
+    else if (event.key === "ArrowDown" && inInput) this.pressArrow(+1);
+    else if (event.key === "ArrowUp" && inInput) this.pressArrow(-1);
+    else if (isShortcut(event) && event.key !== "/") this.input.select();
+    else return;
+    event.preventDefault();
+  }
+
+  pressEscape() {
+    if (this.settings.inline || !this.isActive) {
+      this.input.value = "";
+      this.search();
+    }
+    this.dismiss();
+  }
+
+  /** Open the chosen hit, or the first, as soon as there is one. A search page only lists them. */
+  async pressEnter() {
+    const { panel } = this;
+    if (panel.chosen >= 0) panel.options[panel.chosen].link.click();
+    else if (this.failed && !this.patience) this.pressButton();
+    else if (!this.isCurrent && !(await this.search())) return;
+    else if (!this.settings.inline) panel.options[0]?.link.click();
+    else if (byTouch()) this.input.blur(); // the keyboard is in the list's way
+  }
+
+  /** Go round the list, which grows when its end is passed. @param {number} step */
+  async pressArrow(step) {
+    if (!this.isCurrent && !(await this.search())) return;
+    const { chosen, options } = this.panel;
+    if (step < 0) this.panel.choose((chosen > 0 ? chosen : options.length) - 1);
+    else if (chosen + 1 < options.length) this.panel.choose(chosen + 1);
+    else if (this.hasMore) this.pressButton();
+    else this.panel.choose(0);
+  }
+
+  /** A hit is being opened, here or in another tab. @param {Event} event */
+  follow(event) {
+    const chosen = this.panel.optionOf(event);
+    if (chosen < 0 || !this.answer || !(event instanceof MouseEvent)) return;
+    const { hit, place } = this.panel.options[chosen];
+    sendTarget(targetOf(hit, place));
+    if (event.type !== "click" || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const { inline } = this.settings;
+    const { query, hits } = this.answer;
+    const scrolled = inline ? scrollY : this.panel.list.scrollTop;
+    if (place.url !== location.href) setBookmark({ query, count: hits.length, chosen, scrolled });
+    if (inline) return;
+    this.cancel();
+    setTimeout(() => {
+      this.close(); // the hit may be on this very page
+      this.input.blur();
+    });
+  }
+
+  /** The reader has come Back: show the list as they left it, if they left by one of its hits. */
+  async resume() {
+    const bookmark = getBookmark();
+    if (!bookmark) return;
+    this.input.value = bookmark.query;
+    if (!byTouch()) this.input.focus({ preventScroll: true });
+    if (!(await this.search(bookmark.query, Math.max(bookmark.count, FIRST)))) return;
+    this.panel.choose(bookmark.chosen);
+    const scroller = this.settings.inline ? window : this.panel.list;
+    scroller.scrollTo({ top: bookmark.scrolled, behavior: "instant" });
+  }
+}

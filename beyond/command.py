@@ -10,7 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from . import display, search, terminal
-from .folder import METHODS, Folder
+from .folder import HYBRID, METHOD_NAMES, Folder
 from .index import forks
 from .rank.hits import HitList
 
@@ -57,7 +57,7 @@ def parser_for(defaults: Defaults) -> terminal.Parser:
 
     add = parser.add_argument_group("ranking").add_argument
     methods = " and ".join(defaults.methods)
-    add("--method", choices=METHODS, help=f"only this method (default {methods})")
+    add("--method", choices=METHOD_NAMES, help=f"only this method (default {methods})")
     add("--passages", action="store_true", help="rank sections instead of whole posts")
     add("--k1", type=float, metavar="X", help="BM25's saturation (default 1.2; for best, 2)")
     add("--b", type=float, metavar="X", help="BM25's length penalty (default 0.75; for best, 0.6)")
@@ -82,17 +82,25 @@ def add_folder_options(parser: terminal.Parser) -> None:
     add("--follow", action="store_true", help="follow links to folders")
     add("--no-ignore", action="store_true", help="also search what .gitignore names")
     add("--no-cache", action="store_true", help="neither read nor write the saved index")
+    terminal.add_embeddings(parser, "also search by meaning,")
 
 
 def open_folder(paths: list[str], args: argparse.Namespace) -> Folder:
-    return Folder(
+    folder = Folder(
         paths[0],
         args.exclude,
         follow=args.follow,
         ignore=not args.no_ignore,
         cache=not args.no_cache,
         watch=partial(terminal.progress, label="Indexing"),
+        embeddings=args.embeddings,
+        model=args.model,
+        query_prefix=args.query_prefix,
+        passage_prefix=args.passage_prefix,
     )
+    if folder.model:
+        folder.model.note, folder.model.progress = terminal.note, terminal.progress
+    return folder
 
 
 def parse(parser: terminal.Parser) -> argparse.Namespace:
@@ -142,8 +150,10 @@ def slips(args: argparse.Namespace) -> list[str]:
                 f"{word} is a folder, but is searched for as a word: "
                 "--also adds a folder, and --in keeps to a subfolder"
             )
-    if args.tokenizer and args.methods == ["best"]:
+    if args.tokenizer and args.methods in (["best"], [HYBRID]):
         notes.append("--tokenizer is for --method tfidf and bm25: best has its own")
+    if args.embeddings and args.methods != [HYBRID]:
+        notes.append(f"--method {args.method} uses no embeddings; leave it out for the hybrid")
     return notes
 
 
@@ -173,14 +183,16 @@ def search_each_way(args: argparse.Namespace) -> list[HitList]:
 def run(defaults: Defaults) -> int:
     """Search. As with grep, the status is 0 with hits, 1 with none and 2 on an error."""
     args = parse(parser_for(defaults))
-    args.methods = [args.method] if args.method else defaults.methods
+    usual = [HYBRID] if args.embeddings else defaults.methods
+    args.methods = [args.method] if args.method else usual
     if args.k is None:
         args.k = defaults.k if args.query else sys.maxsize
     results = search_each_way(args)
     notes = slips(args) + [note for hits in results for note in hits.notes]
     notes = list(dict.fromkeys(notes))
     for note in notes:
-        terminal.note(note)
+        if note not in results[0].announced:
+            terminal.note(note)
     if args.json:
         display.print_json(results, notes, args.context)
     elif args.vimgrep:

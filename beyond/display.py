@@ -37,7 +37,8 @@ def print_lists(results: list[HitList], brief: bool, context: int) -> None:
         for hit in hits:
             score = f"{hit.score:7.3f}" if hits.query else "      •"  # a tag's pages aren't ranked
             heading = f" > {hit.heading}" if hit.heading not in ("", hit.title) else ""
-            say(f"  {score}  {hit.title}{heading}")
+            how = "  (by meaning alone)" if hit.by_meaning else ""
+            say(f"  {score}  {hit.title}{heading}{how}")
             if brief:
                 continue
             if context:
@@ -46,6 +47,8 @@ def print_lists(results: list[HitList], brief: bool, context: int) -> None:
                 print_match(hit, screen_width())
             for share in hit.terms or []:
                 print_share(share)
+            if hit.terms and hit.cosine is not None:
+                print_sides(hit, hit.terms)
 
 
 def place_of(hit: Hit, width: int) -> str:
@@ -83,6 +86,13 @@ def highlighted(line: str, hit: Hit) -> str:
         part = "".join(line[position] for position in positions)
         parts.append(f"\x1b[1;31m{part}\x1b[0m" if is_match else part)
     return "".join(parts)
+
+
+def print_sides(hit: Hit, shares: list[Share]) -> None:
+    """A hybrid score as the sum of its two sides."""
+    meaning = sum(share.score for share in shares if share.field == "meaning")
+    sides = f"keywords {hit.score - meaning:.3f} + meaning {meaning:.3f}"
+    print(f"{' ' * INDENT}= {sides}, from a cosine of {hit.cosine:.3f}")
 
 
 def print_share(share: Share) -> None:

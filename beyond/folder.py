@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import Union
+from typing import TYPE_CHECKING, Union
 
 from . import search
 from .index.changes import Selection
@@ -17,12 +17,17 @@ from .rank.query import Query, check_query, listed
 from .rank.ranker import Method, Ranker, Wanted
 from .text import files
 
+if TYPE_CHECKING:
+    from .meaning.model import Model
+
 AnyPath = Union[str, "os.PathLike[str]"]
 METHODS = {
     "tfidf": Method(lecture.schema, lecture.TfIdf),
     "bm25": Method(lecture.schema, lecture.BM25),
     "best": Method(lambda query: fields.SCHEMA, best.Best),
 }
+HYBRID = "hybrid"  # the method of meaning/, which is loaded only when it is asked for
+METHOD_NAMES = [*METHODS, HYBRID]
 
 
 class Folder:
@@ -37,11 +42,20 @@ class Folder:
         ignore: bool = True,
         cache: bool = True,
         watch: Watch = iter,
+        embeddings: str | None = None,
+        model: str | None = None,
+        query_prefix: str = "",
+        passage_prefix: str = "",
     ) -> None:
         self.paths = distinct_folders([path] if isinstance(path, (str, os.PathLike)) else path)
         self.selection = Selection(sorted(listed(exclude)), follow, ignore)
         self.manager = SnapshotManager(self.paths, self.selection, cache, watch)
         self.forks = 1  # the command raises it: see index/forks.py
+        self.model: Model | None = None
+        if embeddings is not None or model or query_prefix or passage_prefix:
+            from .meaning import model as meaning  # only here is the network's code even loaded
+
+            self.model = meaning.Model(embeddings, model, query_prefix, passage_prefix, cache)
 
     def search(
         self,
@@ -49,7 +63,7 @@ class Folder:
         k: int = 10,
         passages: bool = False,
         *,
-        method: str = "best",
+        method: str | None = None,
         tags: Sequence[str] = (),
         without: Sequence[str] = (),
         within: Sequence[str] = (),
@@ -60,8 +74,13 @@ class Folder:
         refresh: bool = True,
     ) -> HitList:
         """The k best hits. Raises ValueError for a bad argument, and OSError for a bad folder."""
-        if method not in METHODS or tokenizer not in search.TOKENIZERS:
-            raise ValueError(f"method is one of {[*METHODS]}, tokenizer of {[*search.TOKENIZERS]}")
+        method = method or (HYBRID if self.model else "best")
+        if method == HYBRID and not self.model:
+            raise ValueError("the hybrid needs --embeddings URL and --model NAME")
+        if method not in METHOD_NAMES or tokenizer not in search.TOKENIZERS:
+            raise ValueError(
+                f"method is one of {METHOD_NAMES}, tokenizer of {[*search.TOKENIZERS]}"
+            )
         search.check_knobs(k, search.K1 if k1 is None else k1, search.B if b is None else b)
         asked = Query(query, listed(tags), listed(without), tokenizer, k1, b, listed(within))
         lists_tags = bool(asked.tags) and not query.strip()
@@ -75,8 +94,14 @@ class Folder:
                 lambda: self.answer(way, asked, k, passages, explain)
             )
 
-        hits = answer(scope.BY_TAG if lists_tags else METHODS[method])
-        hits.query, hits.method = query, method
+        if self.model and method == HYBRID and not lists_tags:
+            from .meaning.hybrid import hybrid_hits
+
+            hits = hybrid_hits(answer, self.model)
+        else:
+            hits = answer(scope.BY_TAG if lists_tags else METHODS[method])
+            hits.method = method
+        hits.query = query
         return hits
 
     def answer(

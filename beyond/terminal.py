@@ -35,6 +35,15 @@ class Parser(argparse.ArgumentParser):
         raise ValueError(f"{message}; see --help")
 
 
+def add_embeddings(parser: Parser, purpose: str) -> None:
+    """The options that name a model, alike in every command that takes one."""
+    add = parser.add_argument_group("embeddings").add_argument
+    add("--embeddings", metavar="URL", help=f"{purpose} through this OpenAI-compatible API")
+    add("--model", metavar="NAME", help="its model; a key is read from BM25LAB_API_KEY")
+    add("--query-prefix", default="", metavar="TEXT", help="such as 'query: ' for e5")
+    add("--passage-prefix", default="", metavar="TEXT", help="such as 'passage: ' for e5")
+
+
 def command(main: Callable[[], int | None]) -> Callable[[], int]:
     """Make a main function a command: status 2 and one line on an error, and never a traceback."""
 
@@ -85,16 +94,25 @@ def drop_output() -> None:
 def progress(items: Collection[T], label: str) -> Iterator[T]:
     """The items. Once the program has run for a second, a terminal sees how far along they are."""
     due = STARTED + 1 if sys.stderr.isatty() else inf
-    shown = False
+    start, shown = time.monotonic(), False
     try:
         for done, item in enumerate(items):
             if time.monotonic() > due:
                 due, shown = time.monotonic() + 0.1, True
-                overwrite_line(f"{label} {done:,}/{len(items):,}")
+                left = time_left(time.monotonic() - start, done, len(items))
+                overwrite_line(f"{label} {done:,}/{len(items):,}{left}")
             yield item
     finally:
         if shown:
             overwrite_line("")
+
+
+def time_left(seconds: float, done: int, total: int) -> str:
+    """At the pace so far, once there is one to go by."""
+    if seconds < 1 or not done:
+        return ""
+    left = seconds / done * (total - done)
+    return f", about {left / 60:.0f} min left" if left > 90 else f", about {left:.0f} s left"
 
 
 def overwrite_line(text: str) -> None:

@@ -5,20 +5,23 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from http.client import HTTPException, IncompleteRead
 from math import hypot, isfinite
+from queue import Empty, SimpleQueue
+from threading import Thread
 from time import sleep
+from typing import NamedTuple
 from urllib import request
-from urllib.error import HTTPError
 from urllib.parse import SplitResult, quote, urlsplit
 
+from .pieces import halves
+
 KEY = "BM25LAB_API_KEY"
-TIMEOUT = 600  # seconds for one batch, which a large model on a small computer can need
-WAITS = 1, 2, 4, 8, 16, 32  # seconds before each new try, unless the server names its own
-LONGEST_WAIT = 120
-BUSY = 408, 429, 502, 503, 504
-TOO_LONG = r"(?i)too (large|long|many)|context.(length|size|window)|max.{0,30}(tokens|length)"
+TOO_LONG = (  # as llama.cpp, Ollama, OpenAI and others word it, for a text or for a batch
+    r"(?i)too (large|long|many)|context.(length|size|window)|max.{0,30}(tokens|length)|batch size"
+)
 SHORTEST = 16  # characters: a text as short as this is not refused for its length
 HINTS = {
     401: f"set {KEY} to a key that it accepts",
@@ -27,14 +30,43 @@ HINTS = {
     429: "check your quota, or try again later",
 }
 
-Vector = list[float]  # of length 1
+Vector = Sequence[float]  # of length 1
 
 
-class TooLong(ValueError):
-    """The server refused a request for the size of its texts."""
+class Input(NamedTuple):
+    """A text, and what the model wants in front of it."""
+
+    prefix: str
+    text: str
 
 
-class Busy(ValueError):
+class Patience(NamedTuple):
+    """How long to wait for a server, in seconds, and whom to tell of a wait."""
+
+    timeout: float  # for one answer
+    waits: Sequence[float]  # before each new try, unless the server names its own
+    longest_wait: float  # that it may name
+    note: Callable[[str], None] = lambda message: None
+
+
+class Reply(NamedTuple):
+    """An HTTP response."""
+
+    status: int
+    reason: str
+    headers: dict[str, str]  # with their names in lower case
+    body: bytes
+
+
+class Unavailable(ValueError):
+    """No sound vectors can be had just now."""
+
+
+class TooLong(Unavailable):
+    """The server refused a request for the size or the number of its texts."""
+
+
+class Busy(Unavailable):
     """The server may answer later: after `wait` seconds, if it said so."""
 
     def __init__(self, message: str, wait: str = "") -> None:
@@ -42,27 +74,12 @@ class Busy(ValueError):
         self.wait = float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else None
 
 
-class NoRedirects(request.HTTPRedirectHandler):
-    """A redirect is an error, so that the key and the texts go only where the user sent them."""
-
-    def redirect_request(self, *_: object) -> None:
-        return None
-
-
-def unit(vector: list[float]) -> Vector:
-    """The vector at length 1, or [] if it has no direction."""
+def unit(vector: Sequence[float]) -> Vector:
+    """The vector at length 1. One of all zeros has no direction, and raises ZeroDivisionError."""
     length = hypot(*vector)
-    if not isfinite(length):
+    if not (vector and isfinite(length)):
         raise ValueError("a vector must hold finite numbers")
-    return [value / length for value in vector] if length else []
-
-
-def halves(text: str) -> list[str]:
-    """A text in two, cut at a line's end or a space if there is one near the middle."""
-    start, end = len(text) // 3, 2 * len(text) // 3
-    cuts = text.find("\n", start, end), text.find(" ", len(text) // 2, end), len(text) // 2
-    cut = next(cut for cut in cuts if cut > 0)
-    return [half for half in (text[:cut].strip(), text[cut:].strip()) if half]
+    return [value / length for value in vector]
 
 
 def parse_url(url: str) -> SplitResult:
@@ -80,117 +97,139 @@ def parse_url(url: str) -> SplitResult:
     return parts._replace(path=quote(path, "/%:@"), query=quote(parts.query, "=&%+"), fragment="")
 
 
+def opener_for(url: SplitResult) -> request.OpenerDirector:
+    """It follows no redirect, so that the key and the texts go only where the user sent them."""
+    opener = request.OpenerDirector()
+    opener.add_handler(request.HTTPHandler())
+    opener.add_handler(request.UnknownHandler())
+    is_local = url.hostname in ("localhost", "127.0.0.1", "::1")  # no proxy could reach it
+    if not is_local:
+        opener.add_handler(request.ProxyHandler())
+    if not is_local or url.scheme == "https":  # loading the certificates is slow
+        opener.add_handler(request.HTTPSHandler())
+    return opener
+
+
 def complaint(body: str) -> str:
-    """What an error's body says: OpenAI's {"error": {"message"}}, Ollama's {"error"}, or text."""
-    try:
-        error = json.loads(body)["error"]
+    """What an error says: OpenAI's {"error": {"message"}}, Ollama's {"error"}, or {"message"}."""
+    with suppress(ValueError, KeyError, AttributeError, RecursionError):
+        answer = json.loads(body)
+        error = answer.get("error", answer)
         return str(error["message"] if isinstance(error, dict) else error)
-    except (ValueError, KeyError, TypeError, RecursionError):
-        return body
+    return body
 
 
 class Client:
-    """One model at one address."""
+    """One model at one address. Threads may share it."""
 
-    def __init__(self, url: str, model: str, note: Callable[[str], None]) -> None:
-        self.note = note
+    def __init__(self, url: str, model: str) -> None:
         parts = parse_url(url)
         self.url, self.host, self.model = parts.geturl(), parts.netloc, model
         self.key = os.environ.get(KEY, "").strip()
         if not (self.key.isascii() and self.key.isprintable()):
             raise ValueError(f"{KEY} holds a character that no key has; set it again")
-        is_local = parts.hostname in ("localhost", "127.0.0.1", "::1")  # no proxy could reach it
-        proxies = request.ProxyHandler({} if is_local else None)
-        self.opener = request.build_opener(NoRedirects, proxies)
+        self.opener = opener_for(parts)
 
-    def quoted(self, said: object) -> str:
-        """What the server said, in short and without the key."""
-        text = str(said).replace(self.key, "[key]") if self.key else str(said)
-        return " ".join(text.split())[:300]
+    def embed(self, inputs: Sequence[Input], patience: Patience) -> list[list[Vector]]:
+        """Each text's vectors. A batch that is too long is halved, and then so is a text."""
+        try:
+            reply = self.post_patiently([prefix + text for prefix, text in inputs], patience)
+            return [[vector] for vector in self.vectors_in(reply, len(inputs))]
+        except TooLong:
+            if len(inputs) == 1 and len(inputs[0].text) <= SHORTEST:
+                raise
+        if middle := len(inputs) // 2:
+            return self.embed(inputs[:middle], patience) + self.embed(inputs[middle:], patience)
+        parts = [Input(inputs[0].prefix, half) for half in halves(inputs[0].text)]
+        return [[vector for vectors in self.embed(parts, patience) for vector in vectors]]
 
-    def refusal(self, error: HTTPError) -> ValueError:
-        """What an HTTP error means for us."""
-        with error:
-            body = error.read(2**16).decode("utf-8", "replace")
-        said = f"{self.host} answered {error.code}: {self.quoted(complaint(body) or error.reason)}"
-        message = f"{said}; {HINTS.get(error.code, 'check the server and the model')}"
-        if 300 <= error.code < 400:
-            target = self.quoted(error.headers.get("Location", "another address"))
-            return ValueError(f"{self.host} redirects to {target}; if you trust that, give its URL")
-        if error.code in BUSY and "insufficient_quota" not in body:
-            return Busy(message, error.headers.get("Retry-After", ""))
-        if error.code == 413 or error.code in (400, 422, 500) and re.search(TOO_LONG, body):
-            return TooLong(message)
-        return ValueError(message)
+    def vectors_in(self, body: bytes, count: int) -> list[Vector]:
+        """The vectors of an answer, whose items may come in any order."""
+        try:
+            items = enumerate(json.loads(body)["data"])
+            found = {item.get("index", place): item["embedding"] for place, item in items}
+            if len(found) == count and len(set(map(len, found.values()))) == 1:
+                return [unit(found[i]) for i in range(count)]
+        except ZeroDivisionError:
+            raise Unavailable(
+                f"{self.host} gave a vector of all zeros; check that {self.model} is a model for "
+                "embeddings, and that the server was started for them"
+            ) from None
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+            pass
+        raise Unavailable(
+            f"{self.host} did not answer with one vector for each text; check that the URL is "
+            "the base of an OpenAI-compatible API, which mostly ends in /v1"
+        )
 
-    def post(self, texts: list[str]) -> bytes:
-        """One request, and the body of its answer."""
+    def post_patiently(self, texts: list[str], patience: Patience) -> bytes:
+        """One request, tried again while the server is busy."""
+        for usual_wait in patience.waits:
+            try:
+                return self.post(texts, patience.timeout)
+            except Busy as busy:
+                wait = usual_wait if busy.wait is None else busy.wait
+                if wait > patience.longest_wait:
+                    raise
+                if wait >= 1:
+                    patience.note(f"{self.host} is busy; trying again in {wait:g} s")
+                sleep(wait)
+        return self.post(texts, patience.timeout)
+
+    def post(self, texts: list[str], timeout: float) -> bytes:
+        """One request, and the body of its answer.
+
+        A thread sends it, since a socket's timeout covers neither looking up the host nor an answer
+        that trickles in.
+        """
+        outcomes: SimpleQueue[Reply | Exception] = SimpleQueue()
+        Thread(target=lambda: outcomes.put(self.exchange(texts, timeout + 1)), daemon=True).start()
+        try:
+            outcome = outcomes.get(timeout=timeout)
+        except Empty:
+            message = f"no answer from {self.host} in {timeout:g} s; it may be busy, so try again"
+            raise Unavailable(message) from None
+        if isinstance(outcome, Exception):
+            reason = getattr(outcome, "reason", outcome)
+            cause = self.quoted(getattr(reason, "strerror", None) or reason)
+            message = f"no answer from {self.host} ({cause}); check the URL, and that it is running"
+            was_cut_off = isinstance(reason, (ConnectionResetError, IncompleteRead))
+            raise Busy(message) if was_cut_off else Unavailable(message)
+        if outcome.status != 200:
+            raise self.refusal(outcome)
+        return outcome.body
+
+    def exchange(self, texts: list[str], timeout: float) -> Reply | Exception:
+        """The server's reply to these texts, or what kept it from coming."""
         headers = {"Content-Type": "application/json", "User-Agent": "bm25lab"}
         if self.key:
             headers["Authorization"] = f"Bearer {self.key}"
         asked = json.dumps({"model": self.model, "input": texts}, ensure_ascii=False)
         sent = request.Request(self.url, asked.encode("utf-8", "replace"), headers)
         try:
-            try:
-                with self.opener.open(sent, timeout=TIMEOUT) as answer:
-                    return bytes(answer.read())
-            except HTTPError as error:
-                raise self.refusal(error) from None
-        except (OSError, HTTPException) as error:
-            cause = self.quoted(getattr(error, "reason", error))
-            message = f"no answer from {self.host} ({cause}); check the URL, and that it is running"
-            was_cut_off = isinstance(error, (ConnectionResetError, IncompleteRead))
-            raise (Busy if was_cut_off else ValueError)(message) from None
+            with self.opener.open(sent, timeout=timeout) as answer:
+                named = {name.lower(): value for name, value in answer.headers.items()}
+                return Reply(answer.status, answer.reason, named, answer.read())
+        except (OSError, ValueError, HTTPException) as error:
+            return error
 
-    def post_patiently(self, texts: list[str]) -> bytes:
-        """The same, tried again while the server is busy."""
-        for usual_wait in WAITS:
-            try:
-                return self.post(texts)
-            except Busy as busy:
-                wait = usual_wait if busy.wait is None else busy.wait
-                if wait > LONGEST_WAIT:
-                    raise
-                self.note(f"{self.host} is busy; trying again in {wait:g} s")
-                sleep(wait)
-        return self.post(texts)
+    def refusal(self, reply: Reply) -> Unavailable:
+        """What an HTTP error means for us. It is retried where OpenAI's own client would retry."""
+        status, body = reply.status, reply.body[: 2**16].decode("utf-8", "replace")
+        if 300 <= status < 400:
+            target = self.quoted(reply.headers.get("location", "another address"))
+            return Unavailable(
+                f"{self.host} redirects to {target}; if you trust that, give its URL"
+            )
+        said = f"{self.host} answered {status}: {self.quoted(complaint(body) or reply.reason)}"
+        message = f"{said}; {HINTS.get(status, 'check the server and the model')}"
+        if status in (413, 422) or status in (400, 500) and re.search(TOO_LONG, body):
+            return TooLong(message)
+        if (status in (408, 409, 429) or status >= 500) and "insufficient_quota" not in body:
+            return Busy(message, reply.headers.get("retry-after", ""))
+        return Unavailable(message)
 
-    def vectors(self, texts: list[str]) -> list[Vector]:
-        """A vector for each text. The answer's items may come in any order."""
-        body = self.post_patiently(texts)
-        try:
-            items = enumerate(json.loads(body)["data"])
-            found = {item.get("index", place): item["embedding"] for place, item in items}
-            if len(found) == len(texts) and all(found.values()):
-                return [unit(found[i]) for i in range(len(texts))]
-        except (
-            ValueError,
-            LookupError,
-            TypeError,
-            AttributeError,
-            ArithmeticError,
-            RecursionError,
-        ):
-            pass
-        raise ValueError(
-            f"{self.host} did not answer with one vector for each text; check that the URL is "
-            "the base of an OpenAI-compatible API, which mostly ends in /v1"
-        )
-
-    def pieces(self, prefix: str, text: str) -> list[Vector]:
-        """A text's vector or, if it is too long for the model, one for each piece of it."""
-        try:
-            return self.vectors([prefix + text])
-        except TooLong:
-            if len(text) <= SHORTEST:
-                raise
-        return [vector for half in halves(text) for vector in self.pieces(prefix, half)]
-
-    def embed(self, prefix: str, texts: list[str]) -> Iterator[list[Vector]]:
-        """Each text's vectors. One long text fails its whole batch, which then goes one by one."""
-        try:
-            together = self.vectors([prefix + text for text in texts]) if texts[1:] else []
-        except TooLong:
-            together = []
-        for i, text in enumerate(texts):
-            yield [together[i]] if together else self.pieces(prefix, text)
+    def quoted(self, said: object) -> str:
+        """What the server said, in short and without the key."""
+        text = str(said).replace(self.key, "[key]") if self.key else str(said)
+        return " ".join(text.split())[:300]

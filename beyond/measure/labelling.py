@@ -109,7 +109,7 @@ def label(folder: str, exclude: Sequence[str], path: str) -> None:
         index.bm25,
         systems.build_index(collection, search.tok_space).bm25,
         systems.build_index(collection, search.tok_stem).bm25,
-        systems.best(collection),
+        systems.BestIndex(collection).rank,
     ]
     if sys.stdin.isatty():
         with suppress(ImportError):  # arrow keys and history, where Python has them

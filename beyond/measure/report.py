@@ -13,7 +13,7 @@ from ..terminal import say
 from ..text.width import columns
 from .collection import DEPTH, Collection, Metrics, Ranks, Run
 from .misses import Miss, misses
-from .scores import ScoredSet, in_top_3, score_set
+from .scores import EMBEDDINGS, HYBRID, ScoredSet, in_top_3, score_set
 from .significance import ENOUGH_QUERIES, compare, differences, queries_needed
 
 UNTRIED = "Embeddings were not tried: run this again with --embeddings URL --model NAME."
@@ -44,6 +44,12 @@ def standing(scored: ScoredSet, perfect: Ranks) -> list[str]:
     return said
 
 
+def leader_of(scored: ScoredSet) -> str:
+    """Of the systems that are not ours, the one that gains the most. A real gain comes first."""
+    results = {name: challenge.difference for name, challenge in scored.challenges.items()}
+    return max(results, key=lambda name: (results[name].is_better, results[name].gain))
+
+
 def trial(scored: ScoredSet) -> list[str]:
     """What each other system did against the best of ours, and which to use."""
     said = [
@@ -51,9 +57,8 @@ def trial(scored: ScoredSet) -> list[str]:
         f"it fixes {len(challenge.fixes):,} and breaks {len(challenge.breaks):,}."
         for name, challenge in scored.challenges.items()
     ]
-    results = {name: challenge.difference for name, challenge in scored.challenges.items()}
-    leader = max(results, key=lambda name: (results[name].is_better, results[name].gain))
-    if results[leader].is_better:
+    leader = leader_of(scored)
+    if scored.challenges[leader].difference.is_better:
         return [*said, f"Use {leader}."]
     said.append(f"Nothing tried is clearly better than {scored.best}.")
     ranks = scored.systems[leader].ranks, scored.systems[scored.best].ranks
@@ -106,8 +111,14 @@ class Report:
     """Every run's figures on each set of a collection's queries."""
 
     def __init__(
-        self, collection: Collection, index: search.Index, runs: dict[str, Run], metrics: Metrics
+        self,
+        collection: Collection,
+        index: search.Index,
+        runs: dict[str, Run],
+        metrics: Metrics,
+        command: str,  # that searches with the hybrid, if there is one
     ) -> None:
+        self.command = command
         self.collection, self.index, self.runs, self.metrics = collection, index, runs, metrics
         sets = collection.sets().items()
         self.sets = [score_set(name, asked, runs, metrics) for name, asked in sets]
@@ -143,6 +154,13 @@ class Report:
                 for query in challenge.breaks:
                     say(f"    {query}")
 
+    def advice(self, scored: ScoredSet) -> str:
+        """How to search by meaning, if the verdict on this set is for that."""
+        if self.command and (leader := leader_of(scored)) in (EMBEDDINGS, HYBRID):
+            if scored.challenges[leader].difference.is_better:
+                return self.command
+        return ""
+
     def print_verdicts(self) -> None:
         """Each set's verdict."""
         for scored in self.sets:
@@ -151,6 +169,9 @@ class Report:
             say()
             for line in textwrap.wrap(text, 76, break_on_hyphens=False):
                 say("  " + line)
+            if command := self.advice(scored):
+                say("  To search with the hybrid:")
+                say(f"    {command}")
 
     def set_json(self, scored: ScoredSet, name: str) -> dict[str, object]:
         """What --json prints for a set."""
@@ -176,6 +197,7 @@ class Report:
             "best": scored.best,
             "against_best": against_best,
             "verdict": verdict(scored, self.collection.docs),
+            **({"command": command} if (command := self.advice(scored)) else {}),
         }
 
     def as_json(self) -> dict[str, object]:

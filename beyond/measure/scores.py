@@ -13,6 +13,7 @@ from .collection import LabelledQuery, Metrics, Ranks, Run
 from .significance import Difference, compare, interval, reciprocals
 
 OURS = "Best", "BM25", "BM25/stem", "TF-IDF", "BM25/space"  # in a tie, the earlier one is advised
+EMBEDDINGS, HYBRID = "embeddings", "hybrid/embeddings"
 
 
 def in_top_3(rank: int | None) -> bool:

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import os
+import shlex
 from dataclasses import dataclass
 
 from .. import search, terminal
+from ..index import cache
+from ..index.segment import Damaged
 from . import sources, systems
 from .collection import DEPTH, Collection, Metrics, Run, System
 from .formats import chart
 from .formats.export import export
 from .formats.trec import read_runs
 from .report import Report
-from .scores import OURS, Score
+from .scores import EMBEDDINGS, HYBRID, OURS, Score
 from .systems import LECTURES, competing, fuse, replay
-
-EMBEDDINGS = "embeddings"
 
 
 @dataclass
@@ -40,8 +41,20 @@ class EvaluateOptions:
     @property
     def depth(self) -> int:
         """How many hits a query needs: more than 10 if they are exported, fused or explained."""
-        is_fused, is_explained = self.embeddings or self.run, self.misses or self.json
-        return DEPTH if self.export or is_fused or is_explained else 10
+        return DEPTH if self.export or self.run or self.misses or self.json else 10
+
+    def search_command(self, collection: Collection) -> str:
+        """The command that searches a folder with the hybrid that was measured."""
+        if not (collection.folder and self.embeddings and self.model):
+            return ""
+        words = [collection.folder, "QUERY", "--embeddings", self.embeddings, "--model", self.model]
+        given = {"--query-prefix": self.query_prefix, "--passage-prefix": self.passage_prefix}
+        words += [f"{option}={text}" for option, text in given.items() if text]
+        words += [f"--exclude={glob}" for glob in self.exclude]
+        if self.passages:
+            words.append("--passages")
+        program = "bm25lab" if __name__.startswith("bm25lab.") else "python3 -m beyond"
+        return f"{program} {shlex.join(words)}"
 
 
 def evaluate_options(doc: str | None) -> EvaluateOptions:
@@ -54,10 +67,7 @@ def evaluate_options(doc: str | None) -> EvaluateOptions:
     add("--svg", metavar="FILE", help="draw MRR@10 as grouped bars")
     add("--run", action="append", default=[], metavar="FILE", help="another engine's TREC run")
     add("--export", metavar="DIR", help="write the BEIR layout, and our rankings as TREC runs")
-    add("--embeddings", metavar="URL", help="try embeddings from an OpenAI-compatible API")
-    add("--model", metavar="NAME", help="its model; a key is read from BM25LAB_API_KEY")
-    add("--query-prefix", default="", metavar="TEXT", help="such as 'query: ' for e5")
-    add("--passage-prefix", default="", metavar="TEXT", help="such as 'passage: ' for e5")
+    terminal.add_embeddings(parser, "try embeddings, alone and in the hybrid,")
     options = EvaluateOptions(**vars(parser.parse_args()))
     wants_model = options.model or options.query_prefix or options.passage_prefix
     if (options.embeddings is not None or wants_model) and not (
@@ -78,20 +88,34 @@ class Study:
         self.options, self.metrics, self.several = options, metrics, len(collections) > 1
         taken = [*OURS, EMBEDDINGS] if options.embeddings else OURS
         self.others = read_runs(options.run, collections, taken)
-        self.dense = {collection.name: self.embed(collection) for collection in collections}
+        # These come first, since they are the likeliest to fail.
+        self.embedded = {c.name: self.embed(c) for c in collections if options.embeddings}
         self.bars: dict[str, dict[str, Score]] = {}
         self.json: dict[str, list[object]] = {"sets": [], "collections": []}
 
-    def embed(self, collection: Collection) -> Run:
-        """The run by embeddings, or an empty one if none was asked for."""
-        options = self.options
-        if not (options.embeddings and options.model):
-            return {}
-        from ..meaning.client import Client  # only here is the network's code even loaded
-        from .embeddings import Embeddings
+    def embed(self, collection: Collection) -> dict[str, System]:
+        """Best, and the two systems by embeddings, from the search command's index and vectors."""
+        from ..meaning.model import Model  # only here is the network's code even loaded
+        from .embeddings import runs_with
 
-        client = Client(options.embeddings, options.model, terminal.note)
-        return Embeddings(client, options.query_prefix, options.passage_prefix).run(collection)
+        asked = self.options
+        model = Model(asked.embeddings, asked.model, asked.query_prefix, asked.passage_prefix)
+
+        def run() -> dict[str, System]:
+            best = systems.BestIndex(collection, cache=True)
+            alone, hybrid = runs_with(model, collection, best)
+            runs = collection.runs({"Best": collection.system(best.rank, asked.depth)})
+            runs |= {EMBEDDINGS: alone, HYBRID: hybrid}
+            return {name: replay(run) for name, run in runs.items()}
+
+        try:
+            return run()
+        except Damaged as error:  # what is saved is only a cache
+            cache.remove(error.path)
+        try:
+            return run()
+        except Damaged:
+            raise ValueError(f"the files in {cache.home()} are damaged; delete them") from None
 
     def with_more(self, collection: Collection, lectures: dict[str, System]) -> dict[str, System]:
         """The lecture's systems, and after them the others that the options ask to report."""
@@ -99,18 +123,17 @@ class Study:
         reports_stem = not options.brief or options.json or options.svg or options.misses
         if reports_stem or options.export:
             ours["BM25/stem"] = systems.bm25_with(search.tok_stem, collection, options.depth)
-        if not options.brief or options.export or options.embeddings:
-            ours["Best"] = collection.system(systems.best(collection), options.depth)
+        if embedded := self.embedded.pop(collection.name, {}):
+            ours["Best"] = embedded.pop("Best")
+        elif not options.brief or options.export:
+            ours["Best"] = collection.system(systems.BestIndex(collection).rank, options.depth)
         if options.export:
             self.export(options.export, collection, collection.runs(ours))
         others = self.other_engines(collection, ours["BM25"])
-        if dense := self.dense[collection.name]:
-            others[EMBEDDINGS] = replay(dense)
-            others[f"hybrid/{EMBEDDINGS}"] = fuse(ours["Best"], replay(dense))
         if options.brief:
             names = [*LECTURES, "BM25/stem"] if reports_stem else LECTURES
             ours = {name: ours[name] for name in names}
-        return ours | others
+        return ours | others | embedded
 
     def other_engines(self, collection: Collection, bm25: System) -> dict[str, System]:
         """Each --run that answers this collection, and its fusion with BM25."""
@@ -136,7 +159,8 @@ class Study:
     ) -> None:
         """Print what follows the lecture's lines, and keep the figures for `finish`."""
         options = self.options
-        report = Report(collection, index, collection.runs(ranked), self.metrics)
+        runs, command = collection.runs(ranked), options.search_command(collection)
+        report = Report(collection, index, runs, self.metrics, command)
         for scored in report.sets:
             name = f"{collection.name}/{scored.name}" if self.several else scored.name
             self.bars[name] = scored.systems

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import cache, partial
+from collections.abc import Callable
+from functools import cache
 
 from .. import search, terminal
 from ..folder import Folder
 from ..index import forks
+from ..index.reader import IndexReader
 from ..rank import fields
-from ..rank.best import PageIndex
+from ..rank.best import PageIndex, Ranking
+from ..rank.query import Query
+from ..rank.ranker import Order
 from ..text.page import Page
-from .collection import DEPTH, Collection, LabelledQuery, RankFn, Run, System
+from .collection import DEPTH, Collection, LabelledQuery, Run, System
 
 TOKENIZER_OF: dict[str, search.Tokenizer] = {  # in the order of the report
     "TF-IDF": search.tok_bigram,
@@ -45,14 +49,33 @@ def only_for(queries: list[LabelledQuery], tokenize: search.Tokenizer) -> search
     return narrowed
 
 
-def best(collection: Collection) -> RankFn:
-    """The everyday command's ranking. A BEIR document has only a title and a text."""
-    if collection.folder:
-        folder = Folder(collection.folder, exclude=collection.exclude, cache=False)
-        folder.snapshot(fields.SCHEMA, collection.by_passage)  # index now, on every core
-        return partial(folder.rank, passages=collection.by_passage)
-    parts = {doc: text.partition("\n") for doc, text in collection.docs.items()}
-    return PageIndex({doc: Page(title, text) for doc, (title, _, text) in parts.items()}).rank
+class BestIndex:
+    """The everyday command's index of a collection. A BEIR document has only a title and a text."""
+
+    def __init__(self, collection: Collection, cache: bool = False) -> None:
+        self.index: IndexReader
+        self.order: Order
+        self.post_of: Callable[[int], str]
+        if collection.folder:
+            folder = Folder(collection.folder, exclude=collection.exclude, cache=cache)
+            snapshot = folder.snapshot(fields.SCHEMA, collection.by_passage)
+            self.index, self.order, self.post_of = snapshot, snapshot.order, snapshot.slug
+        else:
+            parts = {doc: text.partition("\n") for doc, text in collection.docs.items()}
+            pages = PageIndex({doc: Page(title, text) for doc, (title, _, text) in parts.items()})
+            self.index = pages.index
+            self.order = self.post_of = lambda doc: pages.ids[doc]
+
+    def ranking(self, text: str) -> Ranking:
+        """Quotation marks are punctuation here."""
+        return Ranking(self.index, self.order, Query.of_words(text))
+
+    def named(self, scores: dict[int, float]) -> search.Hits:
+        """Documents' scores as hits. A passage goes by its post's id."""
+        return [(self.post_of(doc), score) for doc, score in scores.items()]
+
+    def rank(self, text: str, k: int) -> search.Hits:
+        return self.named(self.ranking(text).top(k))
 
 
 def bm25_with(tokenize: search.Tokenizer, collection: Collection, k: int) -> System:

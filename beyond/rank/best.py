@@ -98,6 +98,12 @@ class Ranking:
         self.terms, self.notes = self.reader.read(query.words, " ".join(query.phrases))
         self.look = SecondLook(self.terms)
         self.bonuses: dict[int, dict[str, float]] = {}  # of the pages that got a second look
+        self.total_idf = self.look.total
+
+    def score(self, doc: int) -> float:
+        """Any page's score, after `top` has given the first few their second look."""
+        shares = [self.share(term, doc) for term in self.look.terms if doc in term.counts]
+        return fsum([*shares, *self.bonuses.get(doc, {}).values()])
 
     def share(self, term: Term, doc: int) -> float:
         length = self.index.length[doc] / (self.index.avgdl or 1.0)

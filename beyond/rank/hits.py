@@ -36,6 +36,8 @@ class Hit:
         self.line, self.snippet = quote.line, quote.cut(SNIPPET)
         self.heading, self.start_line, self.end_line = page.heading, page.start_line, page.end_line
         self.terms: list[Share] | None = None  # if an explanation was asked for
+        self.cosine: float | None = None  # from the hybrid: that of its nearest passage
+        self.by_meaning = False  # did the hybrid find it by meaning alone?
         self.page, self.quote = page, quote
 
     @property
@@ -48,6 +50,8 @@ class Hit:
         keys = ["id", "title", "score", "path", "line", "snippet"]
         if self.page.anchor:
             keys += ["heading", "text", "start_line", "end_line"]
+        if self.cosine is not None:
+            keys += ["cosine", "by_meaning"]
         found = {key: getattr(self, key) for key in keys}
         if self.terms is not None:
             found["terms"] = [share.as_json() for share in self.terms]
@@ -63,6 +67,7 @@ class HitList(list[Hit]):
     def __init__(self, hits: Iterable[Hit] = (), notes: Iterable[str] = ()) -> None:
         super().__init__(hits)
         self.notes = list(notes)
+        self.announced: list[str] = []  # those of the notes that were given during the search
         self.query, self.method = "", "best"  # as they were asked for: Folder.search sets them
 
     def as_json(self) -> dict[str, object]:

@@ -29,9 +29,9 @@ def steps(collection: Collection) -> Iterator[tuple[str, RankFn]]:
                 mock.patch.dict(fields.WEIGHTS, FLAT),
                 mock.patch("beyond.index.building.cores", lambda: 1),
             ):
-                yield "visible text", systems.best(collection)
-            yield "fields", systems.best(collection)
-        yield "word forms", (rank := systems.best(collection))
+                yield "visible text", systems.BestIndex(collection).rank
+            yield "fields", systems.BestIndex(collection).rank
+        yield "word forms", (rank := systems.BestIndex(collection).rank)
     with mock.patch.dict(best.RULES, {"close together": 0, "side by side": 0}):
         yield "title and heading", rank
     yield "closeness", rank

@@ -39,7 +39,7 @@ class Reports(Evaluating):
 
     def test_brief_builds_only_what_it_prints(self):
         with mock.patch.object(search, "Index", wraps=search.Index) as built:
-            with mock.patch.object(systems, "best") as best:
+            with mock.patch.object(systems, "BestIndex") as best:
                 self.assertNotIn("Best", self.evaluate("--brief").out)
         best.assert_not_called()
         self.assertEqual(built.call_count, 5 + 1)  # five timed builds, and one for white space

@@ -1,0 +1,126 @@
+"""The hybrid: a page's keyword score and its nearness in meaning, added up. See docs/hybrid.md.
+
+    score = keyword score / the summed idf of the query's words
+          + 0.4 × cosine / the standard deviation of the pages' cosines
+
+Each side is divided by its own yardstick, so the sum suits any query and any model. Unlike a fusion
+of ranks, it remembers how sure each side was.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from ..index.snapshot import Snapshot
+from ..rank import quotes
+from ..rank.best import Best, Ranking
+from ..rank.fields import SCHEMA, stored_page
+from ..rank.hits import SNIPPET, Hit, HitList, Share
+from ..rank.query import Query
+from ..rank.ranker import Method, Wanted, best_of
+from ..text.markdown import plain_line
+from .client import Unavailable
+from .model import Embedder, Model
+from .nearness import Nearness
+
+WEIGHT = 0.4  # of one standard deviation of nearness
+CANDIDATES = 30  # pages from each side, at the least
+
+
+class Blend:
+    """One query's scores, from its two sides."""
+
+    def __init__(self, keywords: Ranking, nearness: Nearness) -> None:
+        self.keywords, self.nearness = keywords, nearness
+
+    def keyword_share(self, score: float) -> float:
+        return score / (self.keywords.total_idf or 1.0)
+
+    def meaning_share(self, cosine: float) -> float:
+        return WEIGHT * cosine / self.nearness.spread
+
+    def top(self, k: int, wanted: Wanted = lambda doc: True) -> dict[int, float]:
+        """{document: score} of the k best among the wanted ones."""
+        depth = max(k, CANDIDATES)
+        docs = [*self.keywords.top(depth, wanted), *self.nearness.likeliest(depth, wanted)]
+        scores = {}
+        for doc, cosine in self.nearness.cosines(docs).items():
+            keyword_score = self.keywords.score(doc)
+            if keyword_score or cosine > 0:
+                scores[doc] = self.keyword_share(keyword_score) + self.meaning_share(cosine)
+        return best_of(scores, k, self.keywords.order, lambda doc: True)
+
+
+class Hybrid:
+    """The hybrid as a ranker of a folder. It reads words, phrases and --not as the best does."""
+
+    def __init__(self, embedder: Embedder, snapshot: Snapshot, query: Query) -> None:
+        vector = embedder.embed_query(query.text)
+        self.snapshot, self.query = snapshot, query
+        self.nearness = Nearness(embedder.model, snapshot, embedder.sketches(snapshot), vector)
+        self.best = Best(snapshot, query)
+        self.blend = Blend(self.best.ranking, self.nearness)
+
+    def top(self, k: int, wanted: Wanted) -> dict[int, float]:
+        if not self.query.phrases:
+            return self.blend.top(k, wanted)
+        # A page with the phrase holds its words, and that is quicker to tell.
+        return self.blend.top(k, lambda doc: self.best.ranking.score(doc) > 0 and wanted(doc))
+
+    def hit(self, doc: int, score: float) -> Hit | None:
+        if hit := self.best.hit(doc, score):
+            hit.cosine = self.nearness.found[doc].cosine
+            hit.by_meaning = not self.best.ranking.score(doc)
+            if hit.by_meaning:
+                hit.quote = self.nearest_quote(doc)
+                hit.line, hit.snippet = hit.quote.line, hit.quote.cut(SNIPPET)
+        return hit
+
+    def nearest_quote(self, doc: int) -> quotes.Quote:
+        """The first line of text in a page's nearest piece."""
+        page, start = stored_page(self.snapshot, doc), self.nearness.found[doc].line
+        rows = zip(page.numbers, page.kinds, page.text.split("\n"))
+        lines = (
+            (number, plain_line(text))
+            for number, kind, text in rows
+            if number >= start and kind in ("text", "code")
+        )
+        line = next((line for line in lines if line[1]), (start, ""))
+        return quotes.Quote(*line, self.best.marker, whole_words=True)
+
+    def explain(self, doc: int) -> list[Share]:
+        meaning = self.blend.meaning_share(self.nearness.found[doc].cosine)
+        shares = self.best.explain(doc) if self.best.ranking.score(doc) else []
+        scaled = [share._replace(score=self.blend.keyword_share(share.score)) for share in shares]
+        return [*scaled, Share("", meaning, field="meaning")]
+
+    def notes(self) -> list[str]:
+        return self.best.notes()
+
+    def holders(self, word: str) -> set[int]:
+        return self.best.holders(word)
+
+    def may_hold(self, phrase: str) -> set[int] | None:
+        return self.best.may_hold(phrase)
+
+
+def hybrid_hits(answer: Callable[[Method], HitList], model: Model) -> HitList:
+    """The hybrid's answer to a search or, if there are no vectors to be had, the best ranking's."""
+    said = []
+
+    def say(message: str) -> None:
+        said.append(message)
+        model.note(message)  # at once, since it may be about what is going to be sent
+
+    try:
+        embedder = Embedder(model, say)
+        hits = answer(Method(lambda query: SCHEMA, partial(Hybrid, embedder)))
+        hits.method = "hybrid"
+    except Unavailable as error:
+        hits = answer(Method(lambda query: SCHEMA, Best))
+        hits.method = "best"
+        hits.notes.append(f"searched by keywords alone: {error}")
+    hits.announced = list(dict.fromkeys(said))
+    hits.notes = hits.announced + hits.notes
+    return hits

@@ -52,6 +52,8 @@ def parser_for(defaults: Defaults) -> terminal.Parser:
 
     add = parser.add_argument_group("which posts (each may be repeated)").add_argument
     many = partial(add, action="append", default=[])
+    many("--also", metavar="FOLDER", help="another folder, ranked together with the first")
+    many("--in", dest="within", metavar="GLOB", help="only posts in this subfolder or path")
     many("--tag", help="only posts with this tag; with no query, list them all")
     many("--not", dest="without", metavar="WORD", help="only posts without this word")
 
@@ -87,7 +89,7 @@ def add_folder_options(parser: terminal.Parser) -> None:
 
 def open_folder(paths: list[str], args: argparse.Namespace) -> Folder:
     folder = Folder(
-        paths[0],
+        paths,
         args.exclude,
         follow=args.follow,
         ignore=not args.no_ignore,
@@ -160,7 +162,7 @@ def slips(args: argparse.Namespace) -> list[str]:
 def search_each_way(args: argparse.Namespace) -> list[HitList]:
     """The hits of each method, from one look at the files."""
     query = " ".join(args.query).encode(errors="surrogateescape").decode(errors="replace")
-    folder = open_folder([args.folder], args)
+    folder = open_folder([args.folder, *args.also], args)
     folder.forks = forks.cores()
     return [
         folder.search(
@@ -168,6 +170,7 @@ def search_each_way(args: argparse.Namespace) -> list[HitList]:
             args.k,
             args.passages,
             method=method,
+            within=args.within,
             tags=args.tag,
             without=args.without,
             explain=args.explain,

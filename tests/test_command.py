@@ -77,6 +77,22 @@ class Output(FolderTest):
         self.assertEqual(self.ids("swims", "--b", 1, "--", "-otter"), ["a"])
         self.assertIn("--tokenizer stem", self.search("otter C#").err)
 
+    def test_several_folders_and_one_corner(self):
+        self.write({"c.md": "A river."}, more := self.scratch / "more")
+        found = self.best_ids("river", "--also", more)
+        self.assertCountEqual(found, ["posts/a", "posts/sub/b", "more/c"])
+        self.assertEqual(self.best_ids("river", "--in", "sub"), ["sub/b"])
+        self.assertCountEqual(self.ids("river", "--in", "sub", "--in", "a.md"), ["a", "sub/b"])
+        self.assertError(self.search("river", "--also", "missing"), "missing")
+
+    def test_a_tag_without_a_query_lists_all_its_pages_once(self):
+        self.write({f"t{n:02}.md": f"# Page {n}\n\nText #birds" for n in range(12)})
+        expected = "".join(f"        •  Page {n}\n" for n in range(12))
+        for module in search, command:
+            self.assertEqual(call(module, self.posts, "--tag", "birds", "--brief").out, expected)
+        self.assertEqual(self.best_ids("--tag", "birds", "-k", 2), ["t00", "t01"])
+        self.assertEqual(self.search("--tag", "fish").status, 1)
+
     def test_exit_status_is_greps(self):
         self.assertEqual([self.search(word).status for word in ("otter", "zebra")], [0, 1])
 

@@ -11,7 +11,6 @@ import workload
 from engines import ENGINES, SCORES, Ask, Docs
 
 import search
-from beyond import Folder
 from evaluate import seconds
 
 Table = list[list[str]]
@@ -80,17 +79,3 @@ def compare(title: str, jobs: dict[str, Callable[[], object]], rounds: int) -> T
 def time_builds(docs: Docs) -> Table:
     jobs = {name: (lambda name=name: ENGINES[name](docs)) for name in installed()}
     return compare("build", jobs, 3 if len(docs) > 1000 else 21)
-
-
-def time_folder(path: str, docs: Docs) -> Table:
-    """Folder.search in a program that keeps its Folder, with a new query each time."""
-    texts, folder = iter(workload.distinct_queries(docs, 300)), Folder(path, cache=False)
-    folder.search(next(texts), passages=True)
-    folder.search(next(texts))
-    jobs: dict[str, Callable[[], object]] = {
-        "search": lambda: folder.search(next(texts)),
-        "search, refresh=False": lambda: folder.search(next(texts), refresh=False),
-        "  with passages": lambda: folder.search(next(texts), passages=True, refresh=False),
-        "rank": lambda: folder.rank(next(texts)),
-    }
-    return compare("Folder", jobs, 51)

@@ -7,6 +7,7 @@ import random
 
 import queries
 import search
+from beyond.measure.collection import LabelledQuery
 from beyond.text import files
 
 WARM_UP, TIMED = 1500, 1000  # queries
@@ -34,3 +35,13 @@ def distinct_queries(docs: dict[str, str], count: int) -> list[str]:
         if search.tok_bigram(query) and len(found) < count:
             found[query] = None
     return list(found)
+
+
+def labelled_queries(folder: str, query_file: str) -> list[LabelledQuery]:
+    return queries.load_source(folder, query_file)[0].queries
+
+
+def shuffled(labelled: list[LabelledQuery]) -> list[str]:
+    """Their texts, each once, in an order that is the same on every run."""
+    texts = sorted({query.text for query in labelled})
+    return random.Random(0).sample(texts, len(texts))

@@ -230,7 +230,7 @@ def main() -> None:
     if sys.stdin.isatty():
         terminal.note("waiting for an MCP client's messages; Ctrl-C ends")
     names = [tools.well_formed(os.path.abspath(path)) for path in paths]
-    described = tools.describe(names, knows_meaning=False)
+    described = tools.describe(names, knows_meaning=bool(args.embeddings))
     server = Server(command.open_folder(paths, args), described)
     try:
         server.serve()

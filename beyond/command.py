@@ -114,6 +114,8 @@ def parse(parser: terminal.Parser) -> argparse.Namespace:
     args.query += [word for word in more if word != "--"]
     if args.folder is None and args.query:  # argparse gives up on it at the first option
         args.folder = args.query.pop(0)
+    if args.tag:  # a search-as-you-type tool starts with an empty query
+        args.query = [word for word in args.query if word.strip()]
     if problem := mistake(args):
         parser.error(problem)
     return args

@@ -48,8 +48,11 @@ def describe(folders: list[str], knows_meaning: bool) -> list[Json]:
                 "Words to search for. Leave it empty, with `tags`, to list a tag's pages."
             ),
             k=number(f"How many passages: {DEFAULT_HITS} by default, and {MOST_HITS} at most."),
-            tags=strings("Only pages that have all of these tags."),
-            within=strings("Only pages in one of these subfolders, files or globs, as guides/*."),
+            tags=strings("Only pages that have all of these tags. Notes call it --tag."),
+            within=strings(
+                "Only pages in one of these subfolders, files or globs, such as guides or "
+                "2026-*.md. Notes call it --in."
+            ),
         ),
         tool(
             "read",
@@ -175,57 +178,56 @@ def find(
     within: Sequence[str] = (),
 ) -> Json:
     """{"hits": ..., "notes": ...}, within REPLY_BYTES and a few notes on what was cut."""
-    is_listing = not query.strip()
     limit = min(k, MOST_HITS)
-    asked = limit + 1 if is_listing or k > limit else limit  # to learn whether there are more
-    found = folder.search(query, asked, passages=not is_listing, tags=tags, within=within)
+    wants_more = k > limit or not query.strip()  # if so, one more hit shows that there are more
+    asked = limit + 1 if wants_more else limit
+    found = folder.search(query, asked, passages=True, tags=tags, within=within)
     notes = [shortened(note) for note in found.notes[-MOST_LABELS:]]  # the query's own come last
     if len(notes) < len(found.notes):
         notes.insert(0, f"{len(found.notes) - len(notes):,} more notes are left out")
 
-    # First a place for each hit, and then as many of their texts as there is room for.
-    room = REPLY_BYTES - size(notes)
-    entries = []
-    for hit in found[:limit]:
-        entry = without_text(hit)
-        if size(entry) > room:
-            break
-        room -= size(entry) + len(",")
-        entries.append(entry)
-    cut = 0
-    for entry, hit in zip(entries, found):
-        if "text" in entry:
-            text = shortened(hit.text, TEXT_BYTES)
-            entry["text"] = text if size(text) <= room else "…"
-            room -= size(entry["text"])
-            if entry["text"] != hit.text:
-                cut += 1
-
+    entries = fitted(found[:limit], REPLY_BYTES - size(notes))
+    cut = [hit for entry, hit in zip(entries, found) if entry["text"] != hit.text]
     if cut:
         notes.append(
-            f"the text of {cut} of these hits is cut short, and ends in …; "
+            f"the text of {len(cut)} of these hits is cut short, and ends in …; "
             "read gives it, by the hit's path, start_line and end_line"
         )
     if len(entries) < len(found):
-        notes.append(
-            f"only the first {len(entries)} hits are given; for others, "
-            f"raise k (to at most {MOST_HITS}) or narrow the search by words, tags or within"
-        )
+        remedy = "narrow the search by words, tags or within"
+        if len(entries) == k < MOST_HITS:
+            remedy = f"raise k, or {remedy}"
+        notes.append(f"only the first {len(entries)} hits are given; for others, {remedy}")
     return {"hits": entries, "notes": notes}
 
 
+def fitted(hits: list[Hit], room: int) -> list[Json]:
+    """As many hits as fit in this many bytes, and then as many of their texts."""
+    entries = []
+    for hit in hits:
+        entry = without_text(hit)
+        if size(entry) > room:
+            break
+        entries.append(entry)
+        room -= size(entry) + len(",")
+    for entry, hit in zip(entries, hits):
+        text = shortened(hit.text, TEXT_BYTES)
+        if size(text) <= room:
+            entry["text"] = text
+            room -= size(text)
+    return entries
+
+
 def without_text(hit: Hit) -> Json:
-    """The hit's JSON with an empty text, and with whatever else a page can make long cut short."""
+    """The hit's JSON, less its text. Whatever else a page can make long is cut short."""
     entry = hit.as_json()
     for key, value in entry.items():
-        if key == "text":
-            entry[key] = ""
-        elif isinstance(value, list):
+        if isinstance(value, list):
             labels = [shortened(label) for label in value[:MOST_LABELS]]
             entry[key] = labels if len(labels) == len(value) else [*labels, "…"]
         elif isinstance(value, str) and key != "path":
             entry[key] = shortened(value)
-    return entry
+    return {**entry, "text": "…"}
 
 
 # read

@@ -90,6 +90,7 @@ class Output(FolderTest):
         expected = "".join(f"        •  Page {n}\n" for n in range(12))
         for module in search, command:
             self.assertEqual(call(module, self.posts, "--tag", "birds", "--brief").out, expected)
+        self.assertEqual(self.search("", "--tag", "birds", "--brief").out, expected)
         self.assertEqual(self.best_ids("--tag", "birds", "-k", 2), ["t00", "t01"])
         self.assertEqual(self.search("--tag", "fish").status, 1)
 

@@ -10,6 +10,7 @@ import unittest
 from itertools import count
 
 from beyond import Folder, __version__, tools
+from tests.meaning import mock_server
 from tests.support import ROOT, FolderTest, spawn
 
 POSTS = {
@@ -197,6 +198,14 @@ class Protocol(ServerTest):
         self.assertEqual(self.titles("river"), ["Bees", "Otters"])
 
 
+class Meaning(ServerTest):
+    def test_the_hybrid_is_served_and_described(self):
+        self.start(self.posts, "--embeddings", mock_server.start(self).url, "--model", "m")
+        [search, _] = self.request("tools/list")["result"]["tools"]
+        self.assertIn("words and meaning", search["description"])
+        self.assertIn("cosine", self.find("fish")["hits"][0])
+
+
 class Search(ServerTest):
     def setUp(self):
         super().setUp()
@@ -214,6 +223,12 @@ class Search(ServerTest):
         self.assertEqual(self.titles("river", tags=["wild"]), ["Otters"])
         self.assertEqual(self.titles("river", within="farm"), ["Cows"])
         self.assertEqual(self.titles("", tags=["wild"]), ["Otters"])
+
+    def test_a_tags_list_says_when_it_is_cut(self):
+        self.write({f"{n}.md": "# Page\n\nText #birds\n\n## More\n\nText" for n in range(7)})
+        self.assertIn("raise k", self.find("", tags=["birds"])["notes"][0])
+        found = self.find("", tags=["birds"], k=7)
+        self.assertEqual((len({hit["path"] for hit in found["hits"]}), found["notes"]), (7, []))
 
     def test_wrong_arguments_are_told_to_the_model(self):
         for arguments, words in [

@@ -181,7 +181,7 @@ class Index:
 
     def top(self, scores: Scores, k: int) -> Hits:
         """The k best. Ties go to the earlier document."""
-        best = sorted(sorted(scores), key=scores.__getitem__, reverse=True)[:k]
+        best = sorted(sorted(scores), key=lambda doc: scores[doc], reverse=True)[:k]
         return [(self.ids[doc], scores[doc]) for doc in best]
 
     @classmethod
@@ -221,16 +221,6 @@ def vector_lengths(terms: Iterable[tuple[int, Pairs]], n: int, size: int) -> lis
     return [sqrt(square) or 1.0 for square in squares]
 
 
-def check_knobs(k: int = 1, k1: float = K1, b: float = B) -> None:
-    """Raise ValueError for a knob that is out of range."""
-    if not isinstance(k, int) or k < 1:
-        raise ValueError(f"k must be a whole number, 1 or more, not {k}")
-    if not 0 <= k1 < 1e100:
-        raise ValueError(f"k1 must be a finite number, 0 or more (usually {K1}), not {k1}")
-    if not 0 <= b <= 1:
-        raise ValueError(f"b must be between 0 and 1 (usually {B}), not {b}")
-
-
 def print_hits(folder: str, query: str) -> int:
     """The lecture's command. The status is 0 with hits and 1 with none."""
     posts = load_posts(folder)
@@ -245,6 +235,16 @@ def print_hits(folder: str, query: str) -> int:
 # ==== The lecture ends here. Appendix A: every alphabet, and word forms ===========================
 
 regex: Callable[[str], re.Pattern[str]] = cache(re.compile)  # one run needs few of the patterns
+
+
+def check_knobs(k: int = 1, k1: float = K1, b: float = B) -> None:
+    """Raise ValueError for a knob that is out of range."""
+    if not isinstance(k, int) or k < 1:
+        raise ValueError(f"k must be a whole number, 1 or more, not {k}")
+    if not 0 <= k1 < 1e100:
+        raise ValueError(f"k1 must be a finite number, 0 or more (usually {K1}), not {k1}")
+    if not 0 <= b <= 1:
+        raise ValueError(f"b must be between 0 and 1 (usually {B}), not {b}")
 
 
 class Table(dict[Any, Any]):
@@ -480,44 +480,50 @@ class Post:
 def line_kinds(lines: list[str]) -> list[str]:
     """What each line of Markdown is: blank, text, fence, code, underline, or h1 to h6."""
     kinds: list[str] = []
-    line_start, last = regex(LINE_START).match, "blank"
+    kind = "blank"  # the last line's, until this one's is known
     margins = [0]  # the columns at which the open list items and boxes hold their text
     in_html = False  # where indentation is mere layout
-    for number, line in enumerate(lines):
-        if number < len(kinds):  # it came with the fence or comment that it is in
-            continue
-        bare, kind = line.lstrip(" \t>"), "text"
-        if not bare:
+    unread, line_start = iter(lines), regex(LINE_START).match
+    for line in unread:
+        if line[:1].isalpha():
+            if kind != "text":
+                kind, margins, in_html = "text", [0], False
+        elif not (bare := line.lstrip(" \t>")) or not (start := line_start(bare)):
             kind = "blank"
-        elif line[0].isalpha():
-            if last != "text":
-                margins, in_html = [0], False
-        elif start := line_start(bare):
-            prefix, mark = line[: -len(bare)], start.lastgroup
-            indent = len(prefix.expandtabs(4))
-            while indent < margins[-1] and (mark or last != "text"):
+        else:
+            mark, prefix = start.lastgroup, line[: -len(bare)]
+            indent, quotes = (len(prefix.expandtabs(4)), prefix.count(">")) if prefix else (0, 0)
+            while indent < margins[-1] and (mark or kind != "text"):
                 margins.pop()
-            if start["item"] and (indent < margins[-1] + 4 or last == "text" or in_html):
-                margins.append(indent + start.end("item"))
+            is_indented = indent >= margins[-1] + 4 and kind != "text"
+            kind = "text"
             if mark in ("fence", "highlight"):
-                fence = Fence(start["fence"] or mark, indent + start.end(), prefix.count(">"))
-                kinds += fenced(lines, number, fence, margins[-1])
-                last = "fence"
-                continue
-            if indent >= margins[-1] + 4 and last != "text" and not in_html and ">" not in prefix:
+                column = indent + start.start(mark)
+                margin = column if start["item"] else margins[-1]
+                deepest = sys.maxsize if in_html else column + 3
+                fence = Fence(start["fence"] or mark, deepest, quotes, margin)
+                *block, kind = fenced(lines, len(kinds), fence)
+                kinds += [known for known, _ in zip(block, unread)]  # which moves past those lines
+                if column > margins[-1] + 1:  # text in line with a fence is no code
+                    margins.append(column)
+            elif is_indented and not in_html and not quotes:
                 kind = "code"
-            elif mark == "hashes" and indent < 4 and ">" not in prefix:
+            elif mark == "item":
+                margins.append(indent + start.end())
+            elif mark == "hashes" and indent < 4 and not quotes:
                 kind, in_html = f"h{len(start[mark])}", False
+            elif mark == "tag":
+                in_html = True
+            elif mark == "box":
+                margins.append(indent + 4)
             elif mark == "rule" and not indent and kinds[-2:] in (["text"], ["blank", "text"]):
                 kind, kinds[-1] = "underline", "h1" if bare[0] == "=" else "h2"
             elif mark == "comment":
-                ends = (n for n in range(number, len(lines)) if "-->" in lines[n])
-                kinds += ["text"] * (next(ends, len(lines) - 1) - number)
-            elif mark == "box":
-                margins.append(indent + 4)
-            elif mark == "tag":
-                in_html = True
-        kinds.append(last := kind)
+                for line in unread:
+                    kinds.append("text")
+                    if "-->" in line:
+                        break
+        kinds.append(kind)
     return kinds
 
 
@@ -525,48 +531,54 @@ class Fence(NamedTuple):
     """How a block of code was opened."""
 
     mark: str  # such as ``` or highlight
-    column: int  # where the mark ends
+    deepest: int  # the last column at which its closing fence may start
     quotes: int  # how many > stand before it
+    margin: int  # of the list item or box that holds it, or 0
 
 
-def fenced(lines: list[str], opening: int, fence: Fence, margin: int) -> list[str]:
+def fenced(lines: list[str], opening: int, fence: Fence) -> list[str]:
     """The kinds of a block of code: up to its closing fence, or the end of its quote or list item.
 
     People forget to indent code, so a line outside the item ends it only where prose could start.
     """
-    end = len(lines)
+    mark, _, quotes, margin = fence
     stray = 0  # the first line outside the quote or item
     for number in range(opening + 1, len(lines)):
         line = lines[number]
-        if fence.quotes:
-            is_outside = line[: len(line) - len(line.lstrip(" \t>"))].count(">") < fence.quotes
-        else:
-            is_outside = margin > 0 and line.expandtabs(4)[:margin].strip() != ""
-        if is_outside and not stray:
+        if (quotes or margin) and not stray and is_outside(line, fence):
             stray = number
             is_set_off = not line.strip() or not lines[number - 1].strip()
             is_item = regex(r" *(?:[-*+]|\d+[.)]) ").match(line)
-            if is_set_off or is_item or fence.quotes and number > opening + 1:
+            if is_set_off or is_item or quotes and number > opening + 1:
                 break
-        if fence.mark in line and closes(line, fence):
+        if mark in line and closes(line, fence):
             return ["fence", *["code"] * (number - opening - 1), "fence"]
-        if stray and fence.mark[:3] in line:  # the next block opens, so this one was left open
+        if stray and mark[:3] in line:  # the next block opens, so this one was left open
             break
-    return ["fence", *["code"] * ((stray or end) - opening - 1)]
+    return ["fence", *["code"] * ((stray or len(lines)) - opening - 1)]
+
+
+def is_outside(line: str, fence: Fence) -> bool:
+    """Does the line stand outside the fence's quote or list item?"""
+    if fence.quotes:
+        return line[: len(line) - len(line.lstrip(" \t>"))].count(">") < fence.quotes
+    return bool(line[: fence.margin].partition("\t")[0].strip())
 
 
 def closes(line: str, fence: Fence) -> bool:
     """Is this line a closing fence, and not one that the code itself indents or quotes?"""
     bare = line.lstrip(" \t>")
     prefix = line[: -len(bare)]
-    if prefix.count(">") > fence.quotes:
+    if prefix.count(">") > fence.quotes or len(prefix.expandtabs(4)) > fence.deepest:
         return False
-    is_in_line = len(prefix.expandtabs(4)) < fence.column - len(fence.mark) + 4
-    return is_in_line and bool(regex(CLOSER).match(bare))
+    return bool(regex(CLOSER).match(bare))
 
 
 def blocks(lines: list[str], kinds: list[str]) -> Iterator[tuple[bool, str]]:
     """(is it code?, text) for each stretch of prose or code. Line breaks would join them again."""
+    if "code" not in kinds:
+        yield False, "\n".join(lines)
+        return
     start = 0
     for is_code, run in groupby([kind == "code" for kind in kinds]):
         end = start + len(list(run))
@@ -648,7 +660,7 @@ def front_matter(source: str) -> tuple[str, int]:
     front = "\n" * source.count("\n", 0, found.start(2)) + found[2]
     if indent := regex(r"\n*( +)\w").match(front):
         front = front.replace("\n" + indent[1], "\n")
-    titled = regex(r"(?im)^\W?title\W?[ \t]*[:=]").search(front)
+    titled = regex(r"(?i)\n\W?title\W?[ \t]*[:=]").search(front)
     unlike_yaml = ("\n\n" if titled else "\n") + rf"(?!{KEY})[^\s#\]}}-]"
     is_prose = regex(unlike_yaml).search("\n" + front.lstrip("\n"))  # between two rules
     has_keys = titled or regex(rf"\n{KEY}").search(front) or not front.strip()
@@ -664,8 +676,8 @@ def unescape(escape: re.Match[str]) -> str:
 
 
 def field(front: str, key: str) -> Numbered:
-    """A top-level field of the front matter: its line number, and its value on one line."""
-    with_indented_lines = rf"(?im)^[\"']?{key}[\"']?[ \t]*[:=](.*(?:\n(?:[ \t].*)?$)*)"
+    """A top-level field of what front_matter gives: its line number, and its value on one line."""
+    with_indented_lines = rf"(?im)\n[\"']?{key}[\"']?[ \t]*[:=](.*(?:\n(?:[ \t].*)?$)*)"
     if front.startswith("{"):
         import json
 
@@ -673,7 +685,7 @@ def field(front: str, key: str) -> Numbered:
         line = 1 + front.partition(f'"{key}"')[0].count("\n")
         value = value if isinstance(value, str) else ""
     elif found := regex(with_indented_lines).search(front.partition("\n[")[0]):  # above TOML tables
-        line, value = 1 + front.count("\n", 0, found.start()), found[1].strip()
+        line, value = 1 + front.count("\n", 0, found.start(1)), found[1].strip()
         onwards = front[found.start(1) :].lstrip()  # quotes may close on any later line
         quoted = value[:1] in QUOTED and regex("(?s)" + QUOTED[value[0]]).match(onwards)
         if quoted and regex(r"[ \t]*(?:#|\n)").match(onwards, quoted.end()):

@@ -14,6 +14,7 @@ class Visible(unittest.TestCase):
             "w*h, x*y, *.md, (*p), (*q), f(*a, **b)": "w*h, x*y, *.md, (*p), (*q), f(*a, **b)",
             "[Note]: feed it\n[a]: b 'c'\n[d]: {{ e }}/f": "[Note]: feed it",
             "***a** b* **c *d*** *n*th **`*e`** **「f」**は": "a b c d nth *e 「f」は",
+            "**a-*N*** v*b\\-c* **d **e": "a-N vb-c d e",
             "*a\nb* *c\n\nd* *e\n- f*": "a b *c d* *e - f*",
             r"a\. b\-c \\ \*d\* \[e\](f) \q\.": r"a. b-c \ *d* [e](f) \q.",
             "import {\n  A,\n  B,\n} from './a'\n\nc": "c",
@@ -49,6 +50,7 @@ class Visible(unittest.TestCase):
                 "text blank text blank text blank text"
             ),
             "a\n:   b\n\n    c\n\n[^1]: d\n\n    e": "text text blank text blank text blank text",
+            "<Tabs>\n  ```\n  a\n       ```\n  b": "text fence code fence text",
             "<!--\n# a\n```\n-->\n# b": "text text text text h1",
             "<Tabs>\n\n    [a](b)": "text blank text",
         }.items():
@@ -88,6 +90,8 @@ class Tags(unittest.TestCase):
 
     def test_tags_in_prose(self):
         source = "#a b #c/d, x#no #12 #ff0000 `a #no` [a]( #no)\n# no\n```\n#no\n```\n#日本"
+        source += "\n*see #e* f\\. #g h\\. \\#no **`a #no`**"
         self.assertEqual(
-            next(page.pages("f", search.Post("f.md", source), False)).tags, ["a", "c/d", "日本"]
+            next(page.pages("f", search.Post("f.md", source), False)).tags,
+            ["a", "c/d", "日本", "e", "g"],
         )

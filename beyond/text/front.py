@@ -43,7 +43,7 @@ def read(front: str, key: str) -> str | list[str]:
         if isinstance(value, list):
             return [str(item) for item in value if isinstance(item, (str, int))]
         return value if isinstance(value, str) else []
-    found = search.regex(rf"(?im)^[\"']?{key}[\"']?[ \t]*[:=](?:\s|#.*)*").search(front)
+    found = search.regex(rf"(?i)\n[\"']?{key}[\"']?[ \t]*[:=](?:\s|#.*)*").search(front)
     if not found:
         return []
     rest = front[found.end() :]
@@ -77,4 +77,4 @@ def in_brackets(text: str) -> list[str]:
 
 
 def unquoted(item: str) -> str:
-    return search.field(f"item: {item}\n", "item").text
+    return search.field(f"\nitem: {item}\n", "item").text

@@ -17,6 +17,7 @@ LABEL = r"[^\[\]\\]*(?:(?:\\.|\[[^\[\]]*\])[^\[\]\\]*)*"  # a link's text may ho
 NAME = r"[^\[\]]{0,200}"  # of a link that is defined elsewhere
 PUNCTUATION = r"[!-/:-@\[\]-`{-~]"  # all of ASCII's, but the backslash
 NO_MARKUP = r"[^\\`&*~\[!<{\n]*"
+WORDS = r"(?!\s)[^\\`&*~\[\]<{\n]+(?<![\s(])"  # with no markup among them
 IMPORTED = r"[^\n'\"{]{0,300}(?:\{[^{}]{0,5000}\}\s*)?from ?"  # MDX: the names, on any lines
 DEFINITION = (  # [name]: target "Title". If other words follow the target, the line is prose.
     r"\n {0,12}\[(?!\^)(?P<defines>[^\[\]\n]+)\]:[ \t]*"
@@ -28,6 +29,9 @@ INLINE = "|".join(
         rf"\\(?P<escaped>{PUNCTUATION}(?:{NO_MARKUP}\\{PUNCTUATION})*)",  # a row of them
         r"\\(?P<backslash>\\)",
         r"&(?P<entity>#?\w{2,8});",
+        # The commonest emphasis and links hold no other markup, and are read in one step.
+        rf"\*(?<![\w*]\*)(?P<two>\*)?(?P<tick>`)?(?P<emphasis>{WORDS})(?(tick)`)(?(two)\*)\*(?!\*)",
+        rf"\[(?!\^)(?P<words>{WORDS})\]\((?P<link>{TARGET})\)",
         r"\*\**(?P<stars>)",
         r"~~",
         r"\[\^[^\[\]\s]{1,50}\]:?|\[![A-Z]+\]",  # a footnote's mark, or a callout's
@@ -46,6 +50,7 @@ INLINE = "|".join(
         r"\n[ \t]{0,20}:::+[\w-]*",  # a directive
     ]
 )
+SHOWN_AS_IS = {"code", "emphasis", "backslash", "page", "alias", "address"}
 WITHIN_A_WORD = {*"a abbr b code del em i ins kbd mark rb ruby s span strong sub u wbr".split()}
 LINE_MARKS = r"^(?:[>\s|]|[-*+] |#{1,6} |\[[ xX]\] |(?:!!!|\?\?\?\+?) )+|[|\s]+$|^[-=:|*_ ]+$"
 HASHTAG = r"#(?<!\S#)(?![\d/-]+\b|[0-9a-f]{6}\b)(\w[\w/-]{0,99})"  # but not #12 or #ff0000
@@ -71,8 +76,14 @@ def inline(prose: str, targets: Targets = NO_TARGETS) -> str:
     end = last_stars = 0
     for mark in search.regex(INLINE).finditer(prose):
         shown.append(prose[end : mark.start()])
-        end = mark.end()
-        if mark.lastgroup == "stars":
+        kind, end = mark.lastgroup, mark.end()
+        if kind in SHOWN_AS_IS:
+            shown.append(mark[kind])
+        elif kind == "link":
+            shown.append(mark["words"])
+        elif kind == "escaped":
+            shown.append(mark[kind].replace("\\", ""))
+        elif kind == "stars":
             if opened and search.regex(NEW_BLOCK).search(prose, last_stars, end):
                 opened.clear()
             pair_stars(mark, shown, opened)
@@ -92,14 +103,18 @@ def pair_stars(mark: re.Match[str], shown: list[str], opened: list[int]) -> None
     """
     stars, (start, end) = mark[0], mark.span()
     before, after = mark.string[start - 1 : start] or " ", mark.string[end : end + 1] or " "
-    is_single = len(stars) == 1
-    if not before.isspace() and not (is_single and before in "([" and after.isalnum()):
-        while stars and opened:
-            partner = shown[opened[-1]]
-            shown[opened[-1]], stars = partner[len(stars) :], stars[len(partner) :]
-            if not shown[opened[-1]]:
-                opened.pop()
-    if stars and not after.isspace() and not (is_single and before.isalnum() and before.isascii()):
+    if len(stars) == 1:
+        closes = not before.isspace() and not (after.isascii() and after.isalnum())
+        opens = not after.isspace() and (after.isalnum() or not before.isalnum())
+    else:  # people write **this ** too
+        closes = not before.isspace() or bool(opened) and shown[opened[-1]] == stars
+        opens = not after.isspace()
+    while closes and stars and opened:
+        partner = shown[opened[-1]]
+        shown[opened[-1]], stars = partner[len(stars) :], stars[len(partner) :]
+        if not shown[opened[-1]]:
+            opened.pop()
+    if opens and stars:
         opened.append(len(shown))
     shown.append(stars)
 
@@ -107,16 +122,12 @@ def pair_stars(mark: re.Match[str], shown: list[str], opened: list[int]) -> None
 def seen(mark: re.Match[str], targets: Targets) -> str:
     """What shows of one piece of markup."""
     kind = mark.lastgroup
-    if kind == "escaped":
-        return mark[kind].replace("\\", "")
-    if kind in ("code", "backslash", "page", "alias", "address"):
-        return mark[kind]
     if kind == "url":
         return inline(mark["text"], targets)
     if kind == "tag":
         return "" if mark[kind] in WITHIN_A_WORD else " "
     if kind == "inner":
-        return inline(mark[kind], targets)
+        return inline(mark[kind], targets) if mark[kind] else ""  # most are bare anchors
     if kind in ("text", "label"):
         text = inline(mark["text"], targets)
         if target_of(mark, targets):
@@ -150,7 +161,8 @@ def target_of(link: re.Match[str], targets: Targets) -> str:
 
 def visible_lines(lines: list[str], kinds: list[str]) -> list[str]:
     """What a reader sees of each line. Marks such as # and | stay, since they hold no word."""
-    lines = ["" if kind == "fence" else line for line, kind in zip(lines, kinds)]
+    if "fence" in kinds:
+        lines = ["" if kind == "fence" else line for line, kind in zip(lines, kinds)]
     parts = list(search.blocks(lines, kinds))
     targets = targets_in("\n".join([part for is_code, part in parts if not is_code]))
     shown = [part if is_code else inline("\n" + part, targets)[1:] for is_code, part in parts]
@@ -179,6 +191,8 @@ def links(markdown: str) -> Iterator[Link]:
         if mark["page"]:
             page = mark["page"].partition("#")[0].strip()
             yield Link(mark["alias"] or page.rpartition("/")[2], page, is_wiki=True)
+        elif mark["link"]:
+            yield Link(" ".join(mark["words"].split()), without_title(mark["link"]))
         elif mark["inner"] and (href := search.regex(HREF).search(mark["attributes"])):
             text = inline(mark["inner"], targets)
             yield Link(" ".join(text.split()), href["quoted"] or href["bare"] or "")
@@ -188,10 +202,18 @@ def links(markdown: str) -> Iterator[Link]:
 
 def hashtags(body: str, lines: list[str], kinds: list[str]) -> list[str]:
     """Each #tag in a body's prose, but not in its markup."""
-    if not search.regex(HASHTAG).search(body):
+    hashtag = search.regex(HASHTAG)
+    if not hashtag.search(body):
         return []
-    prose = "\n".join([line for line, kind in zip(lines, kinds) if kind == "text" and "#" in line])
-    return search.regex(HASHTAG).findall(search.regex(INLINE).sub("-", prose))
+    prose = [line for line, kind in zip(lines, kinds) if kind == "text" and "#" in line]
+    likely = "\n".join(filter(hashtag.search, prose))
+    return hashtag.findall(search.regex(INLINE).sub(blotted, likely))
+
+
+def blotted(mark: re.Match[str]) -> str:
+    """A dash for a piece of markup, unless it holds prose."""
+    is_prose = mark["escaped"] or mark["emphasis"] and not mark["tick"]
+    return mark[0] if is_prose else "-"
 
 
 def without_title(target: str) -> str:

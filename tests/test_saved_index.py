@@ -1,8 +1,11 @@
 import os
 import random
 import shutil
+import sys
 import unittest
+import zipapp
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from unittest import mock
 
 import search
@@ -117,6 +120,25 @@ class Updates(Saving):
             self.assertEqual(spawn(copy / "search.py", self.posts, "swim", "otter").status, 0)
             (copy / name).write_text((copy / name).read_text("utf-8").replace(old, new), "utf-8")
             self.assertEqual(spawn(copy / "search.py", self.posts, "otte", "otter").status, 1)
+
+    def test_code_that_shapes_no_index_may_change(self):
+        folders = {Path(path).parent.name for path in building.source_files()}
+        self.assertLessEqual({"beyond", "index", "rank", "text"}, folders)
+        self.assertFalse(folders & {"measure", "links", "site"})
+
+    def test_a_zipapp_saves_an_index_and_notices_its_own_replacement(self):
+        copy, app = self.scratch / "copy", self.scratch / "app.pyz"
+        shutil.copytree(ROOT / "beyond", copy / "beyond", ignore=lambda *_: ["__pycache__"])
+        shutil.copy(ROOT / "search.py", copy)
+        seen = []
+        for is_rebuilt in True, False, True:
+            if is_rebuilt:
+                self.write({"version.txt": "1" * len(seen)}, copy)
+                zipapp.create_archive(copy, app, main="beyond.command:main")
+            self.assertIn("a.md", spawn(app, self.posts, "otter", cwd=self.scratch).out)
+            [segment] = self.saved("segment")
+            seen.append(segment)
+        self.assertEqual([segment == seen[0] for segment in seen], [True, True, False])
 
     def test_skipped_files_are_named_on_every_run(self):
         self.write({"old.md": b"\x8c\x9f"})
@@ -254,6 +276,23 @@ class Workers(Saving):
     def test_the_work_is_done_here_if_they_cannot_start(self):
         with mock.patch("sys.executable", str(self.scratch / "python3")):
             self.assertEqual(call(command, self.posts, "otter swims", "--json"), self.alone)
+
+    def test_they_find_their_library_whatever_sitecustomize_says(self):
+        with mock.patch.object(
+            sys, "base_prefix", "/opt/homebrew/opt/python"
+        ):  # as Homebrew's does
+            self.assertEqual(self.files_read("zzzz", "--method", "best"), [])
+
+    def test_they_import_nothing_from_where_the_user_stands(self):
+        self.write({"pickle.py": "raise SystemExit"})
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(self.posts)
+        with mock.patch.dict(os.environ, PYTHONPATH="."):
+            self.assertEqual(self.files_read("zzzz", "--method", "best"), [])
+
+    def test_they_leave_it_to_a_program_whose_code_is_older_than_theirs(self):
+        with mock.patch.object(building, "code_checksum", lambda: 1):
+            self.assertIn("a.md", self.files_read("zzzz", "--method", "best"))
 
     def test_a_script_needs_no_main_guard(self):
         script = (

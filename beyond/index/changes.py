@@ -50,11 +50,11 @@ class Tracker:
     def look(self, forks: int) -> bool:
         """Look at every file, from up to `forks` processes. Has any changed, come or gone?"""
         listing, names = self.list_files(), self.names
-        if listing.paths != self.listing.paths:
+        if listing is not self.listing and listing.paths != self.listing.paths:
             names = os.fsencode("\0".join([*listing.paths, ""])).split(b"\0")[:-1]
         shares = min(forks, len(names) // WORTH_A_FORK)
         states = in_shares(partial(states_of, self.folder), names, shares)
-        has_changed = states != self.states or names != self.names
+        has_changed = states != self.states or names is not self.names
         if has_changed:
             self.stamps = dict(zip(map(stamp, names, states), listing.paths))
         self.listing, self.names, self.states = listing, names, states

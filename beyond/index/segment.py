@@ -77,7 +77,9 @@ class SegmentWriter:
     def add(self, document: Document) -> None:
         postings, doc = self.postings, len(self.length)
         for term, tf in document.counts.items():
-            postings[term].extend((doc, tf))
+            pairs = postings[term]
+            pairs.append(doc)
+            pairs.append(tf)
         self.length.append(document.length)
         self.fields = list(document.stored)
         for value in document.stored.values():

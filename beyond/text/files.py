@@ -44,6 +44,10 @@ class GitAnswer(NamedTuple):
     sources: dict[str, Change]  # git's own files, and each .gitignore
     environment: dict[str, str]
 
+    def holds(self) -> bool:
+        """Is all that git read for it as it was?"""
+        return self.environment == dict(os.environ) and are_unchanged(self.sources)
+
 
 class Listing(NamedTuple):
     """A folder's Markdown files, and what was passed over."""
@@ -52,20 +56,25 @@ class Listing(NamedTuple):
     ignored: list[str]  # files and folders that git ignores
     notes: list[str]  # on links and folders that were skipped, and on git
     answer: GitAnswer | None = None  # for the next walk
+    folders: dict[str, Change] | None = None  # so too: while none changes, they hold the same names
 
 
 class Walk:
     """One pass through a folder. It asks git at each repository, unless told what is `unwanted`."""
 
-    def __init__(self, folder: str, follow: bool, unwanted: Names | None = None) -> None:
-        self.folder, self.follow, self.asks_git = folder, follow, unwanted is None
-        self.unwanted = unwanted or {}
+    def __init__(
+        self, folder: str, follow: bool, ignore: bool, unwanted: Names | None = None
+    ) -> None:
+        self.folder, self.follow, self.ignore = folder, follow, ignore
+        self.unwanted, self.asks_git = unwanted or {}, unwanted is None
+        self.began = time.time_ns()
         self.places: dict[str, Place] = {}
         self.folders: list[str] = []
         self.ignored: list[str] = []
         self.notes: list[str] = []
         self.trouble = ""  # the first that git had
         self.read_ahead: dict[str, Entries] = {}
+        self.entries: dict[str, Entries] = {}  # of each folder that could be read
 
     def listing(self, exclude: Sequence[str]) -> Listing:
         paths = search.find_files(self.folder, exclude, self.follow, self.scan, self.notes.append)
@@ -81,6 +90,7 @@ class Walk:
             if self.asks_git:
                 self.ask_git(under, place)
         entries = self.read_ahead.pop(under, None) or search.scan_folder(self.folder, under)
+        self.entries[under] = entries
         if not (unwanted := self.unwanted.get(as_git_spells(under))):
             return entries
         kept = []
@@ -97,7 +107,7 @@ class Walk:
         """Where to ask git, if no answer from higher up covers this folder."""
         path = os.path.join(self.folder, under)
         is_new_ground = not under or self.follow and os.path.islink(path[:-1])
-        if not is_new_ground and not os.access(path + ".git", os.F_OK):
+        if not self.ignore or not (is_new_ground or os.access(path + ".git", os.F_OK)):
             return None
         root = folder = os.path.realpath(path)
         while not os.path.exists(os.path.join(root, ".git")):
@@ -128,8 +138,8 @@ class Walk:
             start = path.rfind("/", 0, -1) + 1
             self.unwanted.setdefault(path[:start], set()).add(path[start:])
 
-    def answer(self, began: int) -> GitAnswer | None:
-        """Git's answer, to keep. None if something it rests on may have changed since `began`."""
+    def answer(self) -> GitAnswer | None:
+        """Git's answer, to keep. None if something it rests on may have changed meanwhile."""
         from . import git
 
         folders = [os.path.join(self.folder, under) for under in self.folders]
@@ -140,9 +150,41 @@ class Walk:
             return None
         sources = {path: last_change(path) for path in paths}
         changes = [*sources.values(), *map(last_change, folders)]
-        if any(change.changed and tick_after(change.changed) > began for change in changes):
+        if any(change.changed and tick_after(change.changed) > self.began for change in changes):
             return None
         return GitAnswer(self.unwanted, self.places, self.folders, sources, dict(os.environ))
+
+    def folder_changes(self) -> dict[str, Change] | None:
+        """Each folder's last change, to keep. None if the listing could change without them."""
+        if os.listdir not in os.supports_fd or len(self.entries) < len(self.folders):
+            return None
+        paths = {os.path.join(self.folder, under): under for under in self.folders}
+        changes = {path: last_change(path) for path in paths}
+        for path, change in changes.items():
+            # A disk with coarse times, as FAT and many remote ones are, may keep none for folders.
+            if is_coarse(change.changed) or tick_after(change.changed) > self.began:
+                return None
+            entries = self.entries[paths[path]]
+            if any(
+                search.is_visible(link.name) for link in filter(os.DirEntry.is_symlink, entries)
+            ):
+                return None
+        for path, change in changes.items():
+            if not holds_just(path, change, self.entries[paths[path]]):
+                return None
+        return changes
+
+
+def holds_just(folder: str, change: Change, entries: Entries) -> bool:
+    """Are these the entries of that very folder, and not of one swapped in for a moment?"""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            names = os.listdir(handle)
+            return last_change(handle) == change and names == [entry.name for entry in entries]
+        finally:
+            os.close(handle)
+    return False
 
 
 def as_git_spells(path: str) -> str:
@@ -150,7 +192,7 @@ def as_git_spells(path: str) -> str:
     return search.normal("NFC", path) if sys.platform == "darwin" else path
 
 
-def last_change(path: str) -> Change:
+def last_change(path: str | int) -> Change:
     """All zeros, for a file that is not there."""
     try:
         status = os.stat(path)
@@ -160,9 +202,18 @@ def last_change(path: str) -> Change:
     return Change(changed, status.st_mtime_ns, status.st_size, status.st_ino)
 
 
+def are_unchanged(changes: dict[str, Change]) -> bool:
+    return all(last_change(path) == change for path, change in changes.items())
+
+
+def is_coarse(changed: int) -> bool:
+    """Is this a time from a disk that keeps only hundredths of a second, or whole seconds?"""
+    return changed % 10**7 == 0
+
+
 def tick_after(changed: int) -> int:
-    """From when on another change would get another time. Some disks keep only whole seconds."""
-    return changed + (20_000_000 if changed % 10**7 else 2 * 10**9)
+    """From when on another change would get another time."""
+    return changed + (2 * 10**9 if is_coarse(changed) else 20_000_000)
 
 
 def walk(
@@ -170,38 +221,46 @@ def walk(
 ) -> Listing:
     """The files to search. A folder that git ignores whole is searched anyway: it was asked for.
 
-    A caller that walks again and again gives its `earlier` listing, which spares it running git.
+    A caller that walks again and again gives its `earlier` listing. That spares it running git,
+    and even reading the folders while no name in them has come or gone.
     """
-    if not ignore:
-        notes: list[str] = []
-        return Listing(search.find_files(folder, exclude, follow, None, notes.append), [], notes)
-    if earlier and (found := walk_as_before(folder, exclude, follow, earlier)):
-        return found
-    began, fresh = time.time_ns(), Walk(folder, follow)
+    fresh = Walk(folder, follow, ignore)
+    if earlier and (not earlier.answer or earlier.answer.holds()):
+        if is_current(earlier, fresh.place("")):
+            return earlier
+        if found := walk_as_before(folder, exclude, follow, earlier):
+            return found
     found = fresh.listing(exclude)
     if found.ignored and not found.paths:
         return walk(folder, exclude, follow, ignore=False)
-    if earlier and earlier.paths and fresh.places and not fresh.trouble:  # not for a single search
-        return found._replace(answer=fresh.answer(began))
+    if not earlier or not earlier.paths or fresh.trouble:  # a single search keeps nothing
+        return found
+    if not fresh.places:
+        return found._replace(folders=fresh.folder_changes())
+    if answer := fresh.answer():
+        return found._replace(answer=answer, folders=fresh.folder_changes())
     return found
+
+
+def is_current(listing: Listing, place: Place | None) -> bool:
+    """Are its folders unchanged, and was it made in this place in a repository, or in none?"""
+    was = listing.answer.places.get("") if listing.answer else None
+    return listing.folders is not None and place == was and are_unchanged(listing.folders)
 
 
 def walk_as_before(
     folder: str, exclude: Sequence[str], follow: bool, earlier: Listing
 ) -> Listing | None:
-    """The listing by git's earlier answer. None if that may be stale, or there are new names."""
-    answer = earlier.answer
-    if not answer or answer.environment != dict(os.environ):
+    """The listing by git's earlier answer. None if there is none, or there are new names."""
+    if not (answer := earlier.answer):
         return None
-    if any(last_change(path) != change for path, change in answer.sources.items()):
-        return None
-    again = Walk(folder, follow, answer.unwanted)
+    again = Walk(folder, follow, True, answer.unwanted)
     found = again.listing(exclude)
     if again.places != answer.places or set(again.folders) != set(answer.folders):
         return None
-    if found.paths != earlier.paths and set(found.paths) != set(earlier.paths):
+    if set(found.paths) != set(earlier.paths) or found.notes != earlier.notes:
         return None
-    return found._replace(answer=answer) if found.notes == earlier.notes else None
+    return found._replace(answer=answer, folders=again.folder_changes())
 
 
 def find(

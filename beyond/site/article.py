@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..text.page import Page
+from .lines import Line
+from .places import TERM, Place
 
 
 class Section(NamedTuple):
@@ -15,7 +17,7 @@ class Section(NamedTuple):
     anchor: str
     lines: list[str]  # the heading's own among them
     name: str = ""  # what ranks as a heading: its text, or a definition's bare name
-    defines: str = ""  # such as str.split
+    defines: Sequence[str] = ()  # such as str.split
 
 
 class Article(NamedTuple):
@@ -37,3 +39,23 @@ class Article(NamedTuple):
             tags=self.tags,
             folders=self.steps[:-1],
         )
+
+
+def sections_of(lines: Sequence[Line]) -> list[Section]:
+    """The lines cut at each place. When a definition ends, the place around it goes on."""
+    found = [Section("", "", [])]
+    around = [("", Place(0, ""))]  # the headings and places that are open, the innermost last
+    for line in lines:
+        depth = len(around)
+        while 0 < around[-1][1].until <= line.row:
+            around.pop()
+        heading, outer = around[-1]
+        if line.place:
+            place = line.place._replace(anchor=line.place.anchor or outer.anchor)
+            around.append((line.text, place._replace(until=place.until or outer.until)))
+            name = line.text if place.level < TERM else max(place.defines, key=len, default="")
+            found.append(Section(line.text, place.anchor, [], name, place.defines))
+        elif len(around) < depth:
+            found.append(Section(heading, outer.anchor, []))
+        found[-1].lines.append(line.text)
+    return found

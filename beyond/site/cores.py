@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
@@ -28,3 +30,13 @@ def on_every_core(work: Callable[[T], R], items: Sequence[T], label: str) -> lis
     done = [[work(items[n]) for n in progress(range(len(items)), label) if n % shares == 0]]
     done += [pickle.loads(wait()) for wait in others]
     return [done[n % shares][n // shares] for n in range(len(items))]
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """A build makes millions of lists and no cycles: looking for those only costs time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

@@ -1,96 +1,96 @@
-"""Find a built site's pages, and take from each what the whole site repeats."""
+"""From a built site's files to its articles, with the reason for each page that is left out."""
 
 from __future__ import annotations
 
-import os
-import re
 from collections import Counter, defaultdict
-from pathlib import Path, PurePosixPath
-from urllib.parse import quote
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 from .. import search
-from ..terminal import note, progress
-from . import article
-from .article import Article
-from .reader import Document, read
+from ..terminal import note
+from .article import Article, sections_of
+from .content import Sifter
+from .cores import on_every_core
+from .hidden import Selector
+from .languages import languages_of
+from .paths import address, candidates, html_files, page_at, refusals, steps
+from .reader import Scan, scan
 
-OUTPUT = "bm25lab"
-ERROR_PAGE = re.compile(r"(\w\w(-\w+)?/)?404(/index)?\.html")  # the site's, or one language's
-SITE_NAME = re.compile(r".+( [-|–—·:] .+)")  # as in "A post | My blog"
-
-
-def html_files(site: Path) -> list[str]:
-    """The relative path of each page, without error pages, hidden folders or our own."""
-
-    def fail(error: OSError) -> None:
-        raise error
-
-    found = []
-    for folder, folders, names in os.walk(site, onerror=fail):
-        folders[:] = [f for f in folders if f[0] != "." and Path(folder, f) != site / OUTPUT]
-        pages = [Path(folder, name) for name in names if name.lower().endswith((".html", ".htm"))]
-        found += [page.relative_to(site).as_posix() for page in pages]
-    return sorted(path for path in found if not ERROR_PAGE.fullmatch(path))
+UNREADABLE = "could not be read"
 
 
-def steps(path: str) -> list[str]:
-    """guides/routing/index.html, or guides/routing.html -> ['guides', 'routing']"""
-    *folders, name = PurePosixPath(path).with_suffix("").parts
-    return folders if name == "index" else [*folders, name]
+class Crawl(NamedTuple):
+    """What a site holds."""
+
+    languages: dict[str, list[Article]]  # a page that has no language is under ""
+    left_out: dict[str, str]  # path -> why
+    locked: list[str]  # the pages that are indexed without their text behind a password form
 
 
-def address(path: str) -> str:
-    """Where a static host serves this file, relative to the site."""
-    return quote(os.fsencode(re.sub(r"(^|/)index\.html$", r"\1", path)))
+def style_sheet(site: Path, page: str, link: str) -> str:
+    """The style sheet that a page links to, if it is one of the site's files."""
+    files = (site / path for path in candidates(link, page) if not path.startswith(".."))
+    return next((file.read_text("utf-8", "replace") for file in files if file.is_file()), "")
 
 
-def read_file(path: Path) -> Document | None:
-    """The document in a file, if it is to be found. One that can't be read is named."""
+def scan_file(
+    site: Path, paths: Collection[str], selectors: Sequence[Selector], path: str
+) -> Scan | str:
+    """A page, or else why it can't be read."""
+    file = site / path
     try:
-        if not path.is_file():
-            raise ValueError(f"{path}: not a regular file")
-        return read(search.read_text(str(path)))
+        if not file.is_file() or file.stat().st_size > search.MAX_BYTES:
+            raise ValueError(f"{file}: a page must be a regular file of at most 32 MB")
+        resolve = partial(page_at, source=path, paths=paths)
+        return scan(
+            search.read_text(str(file)), resolve, partial(style_sheet, site, path), selectors
+        )
     except (OSError, ValueError) as error:
-        note(f"skipped {search.cause(error)}")
-        return None
+        return search.cause(error)
 
 
-def drop_site_name(documents: list[Document]) -> None:
-    """Take off an ending that most titles share."""
-    found = (SITE_NAME.fullmatch(document.title[-200:]) for document in documents)
-    for ending, count in Counter(match[1] for match in found if match).most_common(1):
-        if count > max(1, len(documents) / 2):
-            for document in documents:
-                document.title = document.title.removesuffix(ending)
+def articles_of(scans: Mapping[str, Scan], sifted: Sifter) -> list[Article]:
+    """Each text opens with its description, unless that is the site's, or a copy of the text."""
+    uses = Counter(scans[path].description for path in sifted.lines)
+    found = []
+    for path, lines in sifted.lines.items():
+        title, description = sifted.titles[path], scans[path].description
+        sections = sections_of([line for line in lines if line.row != title.row])
+        if description and uses[description] == 1:
+            if description[:40] not in " ".join([line.text for line in lines]):
+                sections[0].lines.insert(0, description)
+        found.append(Article(address(path), steps(path), title.text, scans[path].tags, sections))
+    return found
 
 
-def add_descriptions(documents: list[Document]) -> None:
-    """Open each text with its description, unless that is the site's, or a copy of the text."""
-    uses = Counter(document.description for document in documents)
-    for document in documents:
-        text = " ".join(line for section in document.sections for line in section.lines)
-        if uses[document.description] == 1 and document.description[:40] not in text:
-            document.sections[0].lines.insert(0, document.description)
+def crawl(site: Path, exclude: Sequence[str] = (), selectors: Sequence[Selector] = ()) -> Crawl:
+    """Read a site. A file that can't be read is named, and so is a selector without a match."""
+    paths = html_files(site)
+    left_out = refusals(site, paths, exclude)
+    wanted = [path for path in paths if path not in left_out]
+    read = on_every_core(partial(scan_file, site, set(paths), selectors), wanted, "Reading")
+    scans = {}
+    for path, found in zip(wanted, read):
+        if isinstance(found, str):
+            note(f"skipped {found}")
+            left_out[path] = UNREADABLE
+        elif found.refusal:
+            left_out[path] = found.refusal
+        else:
+            scans[path] = found
+    met = {name for found in read if isinstance(found, Scan) for name in found.selectors_met}
+    for unmet in (each.written for each in selectors if each.written not in met):
+        note(f"--exclude-selector {unmet} matches nothing")
 
-
-def as_article(path: str, document: Document) -> Article:
-    """The document at its address."""
-    sections = [
-        article.Section(s.heading, s.anchor, list(filter(None, [s.heading, *s.lines])), s.heading)
-        for s in document.sections
-    ]
-    return Article(address(path), steps(path), document.title, document.tags, sections)
-
-
-def crawl(site: Path) -> dict[str, list[Article]]:
-    """{language: its pages}. The language of a page that names none is ""."""
-    languages: dict[str, dict[str, Document]] = defaultdict(dict)
-    for path in progress(html_files(site), "Reading"):
-        if document := read_file(site / path):
-            languages[document.lang][path] = document
-    entries = {}
-    for lang, documents in sorted(languages.items()):
-        drop_site_name(list(documents.values()))
-        add_descriptions(list(documents.values()))
-        entries[lang] = [as_article(path, document) for path, document in documents.items()]
-    return entries
+    grouped: dict[str, dict[str, Scan]] = defaultdict(dict)
+    for path, lang in languages_of({path: found.lang for path, found in scans.items()}).items():
+        grouped[lang][path] = scans[path]
+    languages = {}
+    for lang, group in sorted(grouped.items()):
+        sifted = Sifter(group)
+        left_out.update(sifted.left_out)
+        if sifted.lines:
+            languages[lang] = articles_of(group, sifted)
+    return Crawl(languages, left_out, [path for path in scans if scans[path].has_locked_text])

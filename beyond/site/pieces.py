@@ -27,6 +27,7 @@ from ..rank.fields import Fields, fields_of, weighted_counts
 from ..rank.words import tok_words, versions
 from .article import Article, Section
 from .cores import on_every_core
+from .places import last_part
 from .shelves import Pieces, add_piece, dump, shelve
 
 # The most bytes in a file of each shelf. Larger files are fewer, but a query fetches more.
@@ -43,6 +44,7 @@ Numbers = dict[str, list[int]]
 class Filed(NamedTuple):
     """One page's share of the shelves."""
 
+    title: str
     length: float
     counts: dict[str, float]
     places: Numbers  # as gaps
@@ -116,13 +118,13 @@ def file_article(article: Article) -> Filed:
     for start, section, found in stretches(article.sections):
         if section.name:
             heading_places.append(start)
-        if section.defines:
-            definitions.append((start, section.defines))
+        definitions += [(start, name) for name in section.defines]
         anchor = section.anchor if len(section.anchor) <= MOST_SHOWN else ""
         for place, text in found:
             texts[place] = dump([url, title, section.heading[:MOST_SHOWN], anchor, text])
     places = place_gaps(fields, [name for _, name in definitions])
-    return Filed(length, counts, places, name_mentions(fields, heading_places), definitions, texts)
+    names = name_mentions(fields, heading_places)
+    return Filed(title, length, counts, places, names, definitions, texts)
 
 
 def first_places(place_gaps: list[int]) -> list[int]:
@@ -139,8 +141,9 @@ def word_tables(pages: dict[int, Filed]) -> dict[str, dict[str, str]]:
     """The three tables whose keys are words."""
     holders: Numbers = defaultdict(list)
     rows = defaultdict(list)
-    for page_id, (_, counts, places, names, _, _) in pages.items():
-        for word, count in counts.items():
+    for page_id, filed in pages.items():
+        places, names = filed.places, filed.names
+        for word, count in filed.counts.items():
             holders[word].append(page_id)
             rows[word].append((count, places.get(word, []), names.get(word, [])))
     words, postings, common = {}, {}, {}
@@ -155,11 +158,18 @@ def word_tables(pages: dict[int, Filed]) -> dict[str, dict[str, str]]:
 
 
 def definition_table(pages: dict[int, Filed]) -> dict[str, str]:
-    """str.split is filed under split, so that either finds it."""
+    """str.split is filed under split, so that either finds it.
+
+    A page that has a defined name for its title defines it too: VACUUM's page, beside a glossary.
+    """
     found = defaultdict(list)
     for page_id, filed in pages.items():
         for place, name in filed.definitions:
-            found[re.split(r"\.|::", name)[-1].lower()].append((page_id, place, name))
+            found[last_part(name)].append((page_id, place, name))
+    for page_id, filed in pages.items():
+        name = re.split(" [—–-] ", filed.title)[0]
+        if last_part(name) in found:
+            found[last_part(name)].append((page_id, -1, name))
     return {key: dump(rows) for key, rows in found.items()}
 
 

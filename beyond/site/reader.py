@@ -1,172 +1,123 @@
-"""What a reader came for on a built page: its title, and its main text under each heading."""
+"""Read one built page by itself: what its head says of it, and the lines of its content."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from html import unescape
+from typing import NamedTuple
 
-from .tree import BLOCKS, Element, parse
-
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-# What is not content: the site's furniture, controls, code, ruby readings and line numbers.
-SKIPPED_TAGS = set(
-    "button dialog footer iframe nav noscript rp rt script search select style svg template"
-    " textarea title".split()
-)
-SKIPPED_ROLES = set("banner complementary contentinfo dialog navigation search".split())
-SKIPPED_CLASSES = set("linenos lnt sr-only visually-hidden".split())
+from . import hidden, shown
+from .hidden import Selector
+from .lines import Line, Resolver, lines_of, pictures
+from .tree import Tree, one_line
 
 
-@dataclass
-class Section:
-    """A heading, the id that links to it, and the lines of text up to the next heading."""
+class Scan(NamedTuple):
+    """A page as it stands, before it is compared with the site's other pages."""
 
-    heading: str = ""
-    anchor: str = ""
-    lines: list[str] = field(default_factory=list)
-
-
-@dataclass
-class Document:
-    """A built page, without the site around it."""
-
-    lang: str
-    title: str
-    description: str
-    tags: list[str]
-    sections: list[Section]  # the first stands above every heading but the title
+    lang: str = ""
+    tab: str = ""  # the title that a browser's tab would show
+    description: str = ""
+    tags: Sequence[str] = ()
+    canonical: str = ""
+    lines: Sequence[Line] = ()
+    pictures: frozenset[str] = frozenset()
+    refusal: str = ""  # why it is not to be indexed at all
+    has_locked_text: bool = False
+    selectors_met: Sequence[str] = ()
 
 
-def is_skipped(element: Element) -> bool:
-    """Whether an element is furniture, hidden, or marked to be left out."""
-    hidden = "hidden" in element.attributes or element.get("aria-hidden") == "true"
-    one_click_away = element.get("role") == "tabpanel" or element.get("hidden") == "until-found"
-    return (
-        element.tag in SKIPPED_TAGS
-        or element.get("role") in SKIPPED_ROLES
-        or not SKIPPED_CLASSES.isdisjoint(element.get("class").split())
-        or "data-bm25lab-ignore" in element.attributes
-        or (hidden and not one_click_away)
-        or is_permalink(element)
+class Head:
+    """The tags that describe a page."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tags = [e.tag for e in tree.find("html", "meta", "link", "style", "title")]
+
+    def meta(self, *names: str) -> list[str]:
+        """The content of each <meta> that has one of these names."""
+        return [
+            one_line(tag.get("content"))
+            for tag in self.tags
+            if (tag.get("name") or tag.get("property") or tag.get("http-equiv")).lower() in names
+        ]
+
+    def links(self, relation: str) -> list[str]:
+        """The address of each <link> of this kind."""
+        return [tag.get("href") for tag in self.tags if relation in tag.get("rel").lower().split()]
+
+    def raw(self, name: str) -> list[str]:
+        """What each <title> or <style> holds."""
+        return [tag.raw for tag in self.tags if tag.name == name]
+
+    def lang(self) -> str:
+        langs = [tag.get("lang") or tag.get("xml:lang") for tag in self.tags if tag.name == "html"]
+        return first(langs).strip().lower().replace("_", "-")
+
+    def tab(self) -> str:
+        """og:title is the cleaner, but some themes give it the site's name alone."""
+        offered = [
+            text for text in self.meta("og:title")[:1] if text not in self.meta("og:site_name")
+        ]
+        return first([*offered, one_line(unescape("".join(self.raw("title")[:1])))])
+
+    def keywords(self) -> list[str]:
+        tags = ",".join(self.meta("article:tag", "keywords")).split(",")
+        return list(dict.fromkeys(filter(None, map(str.strip, tags))))
+
+    def refusal(self) -> str:
+        """Why the page is not to be indexed, if it says so, or only sends its visitor on."""
+        rules = re.findall(r"[\w:-]+", " ".join(self.meta("robots")).lower().replace(": ", ":"))
+        if any(re.search(r"[;,]\s*\S", refresh) for refresh in self.meta("refresh")):
+            return "redirects"
+        return "marked noindex" if "noindex" in rules or "none" in rules else ""
+
+
+def first(texts: Sequence[str]) -> str:
+    """The first that is not empty."""
+    return next(filter(None, texts), "")
+
+
+def scan(
+    html: str,
+    resolve: Resolver,
+    style_sheet: Callable[[str], str],
+    selectors: Sequence[Selector] = (),
+) -> Scan:
+    """`resolve` tells which page a link leads to, and `style_sheet` reads one at its address."""
+    tree = Tree(html)
+    head, excluded = Head(tree), hidden.excluded(tree, selectors)
+    met = [each.written for each in selectors if any(each.matches(e.tag) for e in excluded)]
+    if any(element.tag.name in ("html", "body") for element in excluded):
+        return Scan(refusal="excluded by a mark or a selector", selectors_met=met)
+    if refusal := head.refusal():
+        return Scan(refusal=refusal, selectors_met=met)
+
+    shown.describe_images(tree)
+    mains = tree.find("main")[:1]
+    if is_locked := hidden.asks_for_password(tree):
+        css = [*head.raw("style"), *map(style_sheet, head.links("stylesheet"))]
+        unseen = hidden.locked(tree, "\n".join(css))
+    else:
+        unseen = hidden.unseen(tree)
+    secrets = hidden.withhold(tree, excluded)
+    has_locked_text = bool(hidden.withhold(tree, unseen)) and is_locked
+    if any(element.holds(main) for element in excluded for main in mains):
+        return Scan(refusal="excluded by a mark or a selector", selectors_met=met)
+
+    head = Head(tree) if excluded else head  # a mark may stand on a <meta> too
+    description = first(head.meta("description"))[:1000]
+    if has_locked_text or any(len(text) > 3 and text[:20] in description for text in secrets):
+        description = ""  # generators make it from the text
+    shown.narrow(tree)
+    return Scan(
+        lang=head.lang(),
+        tab=head.tab(),
+        description=description,
+        tags=head.keywords(),
+        canonical=first(head.links("canonical")),
+        pictures=pictures(tree),
+        lines=lines_of(tree, resolve),
+        has_locked_text=has_locked_text,
+        selectors_met=met,
     )
-
-
-def is_permalink(element: Element) -> bool:
-    """Whether this is the ¶ or # that themes put beside a heading."""
-    return element.get("href").startswith("#") and element.text() in ("¶", "#", "§", "🔗", "\uf0c1")
-
-
-def links_elsewhere(element: Element) -> list[Element]:
-    """The links inside that lead to a page, rather than to a place in one."""
-    return [a for a in element.find("a") if a.get("href") and "#" not in a.get("href")]
-
-
-def is_linked(heading: Element) -> bool:
-    """Whether a heading is all one link, as a site's name is, or a title in a list of posts."""
-    return any(link.text() == heading.text() for link in links_elsewhere(heading)[:1])
-
-
-def is_teaser(article: Element, tab: str) -> bool:
-    """Whether an article stands for another page: its heading, or an overlay, links there."""
-    headings = article.find(*HEADINGS)
-    if not headings or headings[0].text() in tab or article.find("h1"):
-        return False
-    overlays = [a for a in links_elsewhere(article) if a.get("aria-label") and not a.children]
-    return is_linked(headings[0]) or not set(overlays).isdisjoint(article.children)
-
-
-def remove(element: Element, unwanted: set[Element]) -> None:
-    """Take these elements out of the tree."""
-    for parent in element.find():
-        parent.children = [child for child in parent.children if child not in unwanted]
-
-
-def main_content(root: Element) -> Element:
-    """<main>, or else the only <article>, or else all but the page's header and side bars."""
-    articles = root.find("article")
-    mains = [e for e in root.find() if e.tag == "main" or e.get("role") == "main"]
-    if mains or len(articles) == 1:
-        return (mains or articles)[0]
-    within = {part for article in articles for part in article.find("header", "aside")}
-    remove(root, set(root.find("header", "aside")) - within)
-    return root
-
-
-def sections(content: Element) -> list[Section]:
-    """The content cut at its headings, with a line for each paragraph, item or line of code."""
-    found = [Section()]
-    line: list[str] = []
-
-    def end_line() -> None:
-        if text := " ".join("".join(line).split()):
-            found[-1].lines.append(text)
-        line.clear()
-
-    def visit(element: Element, parent: Element) -> None:
-        if element.tag in BLOCKS:
-            end_line()
-        if element.tag in HEADINGS and element.text():
-            found.append(Section(element.text(), anchor(element, parent)))
-            return
-        for child in element.children:
-            if isinstance(child, str):
-                line.append(child)
-            else:
-                visit(child, element)
-        if element.tag in BLOCKS:
-            end_line()
-
-    visit(content, content)
-    end_line()
-    return found
-
-
-def anchor(heading: Element, parent: Element) -> str:
-    """The id of a heading, of something in it, or of the <section> around it."""
-    places = heading.find() + ([parent] if parent.tag == "section" else [])
-    return next(filter(None, (place.get("id") or place.get("name") for place in places)), "")
-
-
-def metadata(root: Element, *names: str) -> list[str]:
-    """The content of each <meta> that has one of these names."""
-    return [
-        meta.get("content").strip()
-        for meta in root.find("meta")
-        if (meta.get("name") or meta.get("property") or meta.get("http-equiv")).lower() in names
-    ]
-
-
-def is_unlisted(root: Element) -> bool:
-    """Whether the page asks not to be indexed, or only sends its visitor on."""
-    rules = re.findall(r"[\w:-]+", " ".join(metadata(root, "robots")).lower().replace(": ", ":"))
-    redirects = any(re.search(r"[;,]\s*\S", refresh) for refresh in metadata(root, "refresh"))
-    return redirects or "noindex" in rules or "none" in rules
-
-
-def title_heading(content: Element, tab: str) -> Element | None:
-    """The <h1> that is the title. Of several, not the site's name, but the one on the tab."""
-    h1s = [h1 for h1 in content.find("h1") if h1.text()]
-    return min(h1s, key=lambda h: (not tab.startswith(h.text()), is_linked(h)), default=None)
-
-
-def read(html: str) -> Document | None:
-    """The document in this HTML; None for a redirect, a noindex page or a mere list of posts."""
-    root = parse(html)
-    if is_unlisted(root):
-        return None
-    lang = "".join(element.get("lang") for element in root.find("html")[:1])
-    tab = "".join((metadata(root, "og:title") + [tag.text() for tag in root.find("title")])[:1])
-    description = "".join(metadata(root, "description")[:1])
-    tags = ",".join(metadata(root, "article:tag", "keywords")).split(",")
-    tags = list(dict.fromkeys(filter(None, map(str.strip, tags))))
-
-    remove(root, set(filter(is_skipped, root.find())))
-    teasers = {article for article in root.find("article") if is_teaser(article, tab)}
-    remove(root, teasers)
-    content = main_content(root)
-    if h1 := title_heading(content, tab):
-        remove(content, {h1})
-    if teasers and not content.text():
-        return None
-    title = h1.text() if h1 else tab
-    return Document(lang.strip().lower(), title, description, tags, sections(content))

@@ -1,14 +1,17 @@
-"""What is read from a built page, and what is not."""
+"""What is read from one built page, and where its places are."""
 
 import random
 import sys
 import unittest
 
-from beyond.site.reader import read
+from beyond.site.article import sections_of
+from tests.site.support import lines, read
 
 
-def lines(html):
-    return [line for section in read(html).sections for line in section.lines]
+def places(html):
+    """(heading, anchor, last line) for each section that has text."""
+    found = sections_of(read(html).lines)
+    return [(part.heading, part.anchor, part.lines[-1]) for part in found if part.lines]
 
 
 def steps(html):
@@ -25,70 +28,108 @@ def steps(html):
 class Content(unittest.TestCase):
     def test_the_main_content(self):
         around = "<header>site</header><nav>menu</nav>{}<aside>ad</aside><footer>legal</footer>"
-        for main in "<main>{}</main>no", '<div role="main">{}</div>no', "<article>{}</article>no":
-            self.assertEqual(lines(around.format(main.format("otter"))), ["otter"])
-        self.assertEqual(lines(around.format("<p>otter")), ["otter"])
+        for main in [
+            "<main>{}</main>no",
+            '<div role="main">{}</div>no',
+            "<article>{}</article>no",
+            "<main><aside>no</aside><article>{}</article></main>",
+            "<nav>no<main>{}</main>",
+            "<main></main><p>{}",
+        ]:
+            self.assertEqual(lines(around.format(main.format("Sea otters"))), ["Sea otters"], main)
+
+    def test_a_small_article_is_not_the_whole_page(self):
+        self.assertEqual(len(lines("<p>All about otters.<article>Nice!</article>")), 2)
 
     def test_what_a_reader_does_not_read(self):
         for unread in [
             "<script>if (a < b) no('</p>')</script>",
-            "<style>no {}</style>",
-            "<!-- no -->",
+            "<STYLE>no {}</STYLE>",
+            "<!-- <p>no -->",
             "<nav><p>no</nav>",
             "<button>no</button>",
-            "<svg><title>no</title></svg>",
-            "<div hidden>no</div>",
+            "<svg><title/><text>no</text></svg>",
+            "<textarea><p>no</textarea>",
             '<i aria-hidden="true">no</i>',
-            "<div data-bm25lab-ignore><div>no</div>no</div>",
             '<span class="a linenos">1</span>',
+            '<table><tr><td class="gutter"><pre>71<br>72</pre></table>',
+            "<math><annotation>\\no</annotation></math>",
             "<![if !IE]><![no[ no ]]>",
         ]:
-            self.assertEqual(lines(f"<main>ot{unread}ter</main>"), ["otter"], unread)
+            self.assertEqual("".join(lines(f"<main>ot{unread}ter</main>")), "otter", unread)
 
-    def test_call_outs_and_closed_tabs_are_read(self):
-        html = '<main><aside>tip</aside><div role="tabpanel" hidden>yarn</div></main>'
-        self.assertEqual(lines(html), ["tip", "yarn"])
+    def test_what_a_reader_does_read(self):
+        for html in [
+            "<main><aside>otter</aside></main>",
+            '<img alt="otter" src="a.png">',
+            "<h2><button>otter</button></h2>",
+            '<pre class="line-numbers">otter</pre>',
+            "<svg><path/><p>otter",
+            '<table><thead class="sr-only"><tr><th>no<tbody><tr><td>otter</table>',
+            "<ul><li hidden><p>no<li>otter</ul><p hidden>no<p></i>",
+            "<dl><dt hidden>no<dd>otter</dl>",
+            "<div>" * 5000 + "<script>no</script>otter",
+        ]:
+            self.assertEqual(lines(html), ["otter"], html[-80:])
 
     def test_blocks_part_words_and_inline_tags_do_not(self):
-        html = (
-            "<p>re<b>sched</b>uled<br>AT&amp;T<td>a<td><ruby>図<rt>と</rt>書<rt>しょ</ruby>館 R&D"
-        )
-        self.assertEqual(lines(html), ["rescheduled", "AT&T", "a", "図書館 R&D"])
+        html = "re<b>sched</b>uled<br>AT&amp;T<td>a < b<td><ruby>図<rt>と<rp>(</ruby>書館 R&D"
+        self.assertEqual(lines(html), ["rescheduled", "AT&T", "a < b", "図書館 R&D"])
+        self.assertEqual(lines("<h1>Winter<br>pruning</h2>a"), ["Winter pruning", "a"])
 
-    def test_end_tags_may_be_left_out(self):
-        self.assertEqual(lines("<ul><li hidden><p>no<li>a</ul><p hidden>no<p>b</i>"), ["a", "b"])
+    def test_a_line_of_links_to_the_sites_pages(self):
+        for html, links in [
+            ('2024-05-03 <a href="b.html">Tea</a>', ("b.html",)),
+            (
+                '<a href="/blog/b">B</a> <a href="https://example.org/c.html#x">C</a>',
+                ("b.html", "c.html"),
+            ),
+            ('See <a href="b.html">all about otters</a>.', ()),
+            ('<a href="https://example.org/">Example</a>', ()),
+            ('<a href="b.pdf">The book</a>', ()),
+        ]:
+            self.assertEqual(read(html).lines[0].links, links, html)
 
-    def test_other_posts_summaries_are_not_read(self):
-        linked = '<article><h2><a href="/b/">B</a></h2>no</article>'
-        covered = '<article><h2>C</h2>no<a aria-label="C" href="/c/"></a></article>'
-        post = '<article><h1><a href="/a/">A</a></h1>otter</article>'
-        self.assertEqual(lines(f"<main>{post}{linked}{covered}</main>"), ["otter"])
-        self.assertIsNone(read(f"<main><h1>Posts</h1>{linked}{covered}</main>"))
 
-    def test_a_post_whose_title_links_to_itself_is_read(self):
-        html = '<title>Site: Post</title><article><h2><a href="/a/">Post</a></h2>otter</article>'
-        self.assertEqual(lines(html), ["otter"])
+class Places(unittest.TestCase):
+    def test_a_headings_anchor(self):
+        for html in [
+            '<h2 id="a">One<a href="#a">¶</a></h2>',
+            '<h2 id="a"><a href="#a">One</a></h2>',
+            '<div id="no"><h2><a name="a"></a>One</h2></div>',
+            '<h2><a id="a" aria-hidden="true" href="#a">#</a>One</h2>',
+            '<section id="a"><span id="no"></span><h2>One<a id="no"></a></h2></section>',
+            '<div id="no"><div id="a"><div><div><h3>One</h3></div></div></div></div>',
+            '<a name="a"></a><h2>One</h2>',
+        ]:
+            self.assertEqual(places(html), [("One", "a", "One")], html)
+        self.assertEqual(places('<div id="no">text<h2>One</h2></div>')[1], ("One", "", "One"))
 
-    def test_headings_and_their_anchors(self):
-        html = """<h1>T</h1>intro<h2 id="a">One<a href="#a">¶</a></h2>text
-            <section id="b"><span></span><h2>Two</h2><p>x</section><h3>Three</h3>
-            <h2><a name="d"></a>Four</h2><h2 id="e"><a href="#e">C#</a></h2>"""
-        found = [(section.heading, section.anchor) for section in read(html).sections]
-        expected = [("", ""), ("One", "a"), ("Two", "b"), ("Three", ""), ("Four", "d"), ("C#", "e")]
-        self.assertEqual(found, expected)
+    def test_the_outer_place_goes_on_after_a_definition_or_a_note(self):
+        html = """<h2 id="h">H</h2>a<dl><dt id="C">class C<dd>b<dl><dt id="C.f">f()<dd>c</dl>d</dl>e
+            <div><h3>Note</h3>f</div>g"""
+        outer, inner = ("H", "h"), ("class C", "C")
+        expected = [outer, inner, ("f()", "C.f"), inner, outer, ("Note", "h"), outer]
+        self.assertEqual(places(html), [(*place, text) for place, text in zip(expected, "abcdefg")])
+
+    def test_the_names_that_are_defined(self):
+        for html, *names in [
+            ('<dt id="str.split">str.split(sep=None)', "str.split"),
+            ('<dt id="pathlib.Path.cwd">classmethod Path.cwd()', "pathlib.Path.cwd"),
+            ('<dt id="c.PyList_New">PyObject *PyList_New(int n)', "PyList_New"),
+            ('<dt id="KeyError">exception KeyError', "KeyError"),
+            ('<dt id="GUC-WORK-MEM">work_mem (integer)', "work_mem"),
+            ('<dt id="term-duck-typing">duck typing', "duck typing"),
+            ("<dt>-f, --force=&lt;how&gt;", "-f", "--force"),
+            ('<h3 id="fsread">fs.read(fd)</h3>', "fs.read"),
+            ('<table><tr><td><a id="x1"></a> <code>abs</code> ( number )', "abs"),
+            ('<h2 id="Usage">Usage</h2>',),
+            ("<h2>Calling print() twice</h2>",),
+        ]:
+            self.assertEqual(list(read(html).lines[0].place.defines), names, html)
 
 
 class Head(unittest.TestCase):
-    def test_the_title(self):
-        for html, title in [
-            ("<title>Tab | Site</title><h1>Otter <code>&lt;b&gt;</code></h1>", "Otter <b>"),
-            ('<title>Tab | Site</title><meta property="og:title" content="Tab">x', "Tab"),
-            ("<title>Tab</title><header><h1>Site</h1></header>x", "Tab"),
-            ('<h1><a href="/">Site</a></h1><h1>Otter</h1>', "Otter"),
-            ("<title>Otter | Site</title><h1>Site</h1><h1>Otter</h1>", "Otter"),
-        ]:
-            self.assertEqual(read(html).title, title)
-
     def test_language_description_and_tags(self):
         page = read("""<html lang="pt-BR"><meta name="Description" content="About">
             <meta name="keywords" content="a, b"><meta property="article:tag" content="b">x""")
@@ -100,7 +141,7 @@ class Head(unittest.TestCase):
             'name="robots" content="none"',
             'http-equiv="Refresh" content="0; url=/new/"',
         ]:
-            self.assertIsNone(read(f"<meta {meta}>text"), meta)
+            self.assertTrue(read(f"<meta {meta}>text").refusal, meta)
         for meta in [
             'name="robots" content="max-image-preview: none"',
             'name="googlebot" content="noindex"',
@@ -111,16 +152,13 @@ class Head(unittest.TestCase):
 
 class Growth(unittest.TestCase):
     PIECES = (
-        "<div> </div> </b> <p> <li> <h1> <h2> <article> <main> <section> <header> <nav> "
-        '<a <!-- <![ <a/href="#"> <a/href="/"> &amp &# " x <script> <h2/id=a>x</h2>'
+        "<div> </div> </b> <p> <li> <h1> <h2> <article> <main> <section> <header> <nav> <dt> <dd> "
+        '<a <!-- <![ <a/href="#"> <a/href="/"> &amp &# " x <script> <h2/id=a>x</h2> <i/id=a>x '
+        "<button> <pre> <b/hidden> <img/alt=x> <td> <aside>"
     ).split()
 
     def test_work_grows_in_step_with_repetitive_text(self):
         chance = random.Random(1)
-        mixed = ["".join(chance.choices(self.PIECES, k=3)) for _ in range(20)]
+        mixed = ["".join(chance.choices(self.PIECES, k=3)) for _ in range(40)]
         for piece in self.PIECES + mixed:
-            piece = piece.replace("/href", " href").replace("/id", " id")
             self.assertLess(steps(piece * 600), 2.5 * steps(piece * 300), piece)
-
-    def test_any_depth_is_read(self):
-        self.assertEqual(lines("<div>" * 5000 + "<script>no</script>otter"), ["otter"])

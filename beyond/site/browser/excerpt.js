@@ -110,15 +110,18 @@ class Describer {
     return inText.find(({ place }) => place < end)?.place ?? 0;
   }
 
-  /** @param {Ranked} ranked @param {boolean} hasFurther whether other places are offered too */
-  async hit(ranked, hasFurther) {
+  /**
+   * @param {Ranked} ranked
+   * @param {Spot[]} defined where the page defines the query, which comes before any other place
+   * @param {boolean} hasFurther whether other places are offered too
+   */
+  async hit(ranked, defined, hasFurther) {
     const { page, score, headings } = ranked;
-    const place = await this.bestPlace(ranked);
+    const place = defined.length ? Math.max(0, defined[0].place) : await this.bestPlace(ranked);
     const least = FURTHER.share * Math.max(ranked.title.value, bestFirst(headings)[0]?.value ?? 0);
-    const others = bestFirst(headings).filter(
-      (spot) => spot.place !== place && spot.value >= least,
-    );
-    const further = hasFurther ? others.slice(0, FURTHER.places).map((spot) => spot.place) : [];
+    const spots = [...defined, ...bestFirst(headings).filter(({ value }) => value >= least)];
+    const others = new Set(spots.map((spot) => spot.place).filter((at) => at >= 0 && at !== place));
+    const further = hasFurther ? [...others].slice(0, FURTHER.places) : [];
     const shown = await Promise.all([place, ...further].map((at) => this.show(page, at)));
     const [first, ...places] = shown.filter(
       (a, n) => shown.findIndex((b) => b.url === a.url) === n,
@@ -132,11 +135,16 @@ class Describer {
 /**
  * The ranked pages as hits.
  * @param {Ranked[]} ranked
+ * @param {Map<number, Spot[]>} defining
  * @param {SiteIndex} index
  * @param {Set<string>} forms the tokens to mark
  * @param {Tokenizer} tokenizer
  */
-export function describe(ranked, index, forms, tokenizer) {
+export function describe(ranked, defining, index, forms, tokenizer) {
   const describer = new Describer(index, forms, tokenizer);
-  return Promise.all(ranked.map((found, n) => describer.hit(found, n < FURTHER.hits)));
+  return Promise.all(
+    ranked.map((found, n) =>
+      describer.hit(found, defining.get(found.page) ?? [], n < FURTHER.hits),
+    ),
+  );
 }

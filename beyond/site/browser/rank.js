@@ -120,10 +120,14 @@ class SecondLook {
  * @param {number[]} lengths
  * @param {Rules} rules
  * @param {number} k
+ * @param {Map<number, Spot[]>} defining the pages that define the query: see definitions.js
  * @returns {Ranked[]}
  */
-export function rank(terms, lengths, rules, k) {
-  const first = bm25f(terms, lengths, rules).slice(0, Math.max(k, rules.again));
+export function rank(terms, lengths, rules, k, defining) {
+  const first = bm25f(terms, lengths, rules)
+    .map(([page, score]) => [page, score + rarity(terms) * (defining.get(page)?.[0].value ?? 0)])
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, Math.max(k, rules.again));
   const ranked = first.map(([page, score], i) => {
     const look = new SecondLook(terms, page, rules);
     const matches = look.matches();

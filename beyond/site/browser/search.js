@@ -1,6 +1,7 @@
 // Search a static site: `await search(query)` gives [{url, title, excerpt, score}], the best first.
 // It needs no DOM. It fetches its index from beside itself.
 
+import { definers } from "./definitions.js";
 import { describe } from "./excerpt.js";
 import { Reader } from "./forms.js";
 import { rank } from "./rank.js";
@@ -79,13 +80,14 @@ function withFacts(hits, facts) {
  */
 async function searchSite({ rules, languages, tokenizer }, query, k, lang, typing) {
   const index = await SiteIndex.of(languagesFor(languages, lang.toLowerCase().replace("_", "-")));
-  const terms = await new Reader(index, tokenizer, rules).read(query, typing);
+  const reading = new Reader(index, tokenizer, rules).read(query, typing);
+  const [terms, defining] = await Promise.all([reading, definers(query, index)]);
   // A kanji that is only there as part of a pair is not marked where it stands without it.
   const marked = terms
     .filter((a) => !a.isRun || !terms.some((b) => b !== a && b.label.includes(a.label)))
     .flatMap((term) => [...term.forms.keys()]);
-  const ranked = rank(terms, index.lengths, rules, k);
-  const hits = await describe(ranked, index, new Set(marked), tokenizer);
+  const ranked = rank(terms, index.lengths, rules, k, defining);
+  const hits = await describe(ranked, defining, index, new Set(marked), tokenizer);
   const total = new Set(terms.flatMap((term) => [...term.pages.keys()])).size;
   return withFacts(hits, { total, notes: [], changes: [] });
 }

@@ -1,0 +1,109 @@
+"""Narrow a page to the text that a reader came for, as far as the page alone can tell."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import lru_cache
+
+from .tree import BREAK, HEADINGS, Element, Tag, Tree
+
+# The site's furniture, controls, drawings, ruby readings and a formula's source
+SKIPPED_TAGS = set(
+    "annotation annotation-xml datalist dialog footer nav rp rt search select svg template".split()
+)
+SKIPPED_ROLES = set("banner complementary contentinfo dialog navigation search".split())
+UNSEEN_CLASSES = {"sr-only", "visually-hidden"}
+NUMBERS_CLASS = re.compile(r"(?i)\b(ln|lnt|gutter)\b|line-?n(o|um)")
+
+
+@lru_cache(maxsize=4096)
+def is_skipped(tag: Tag) -> bool:
+    return tag.name in SKIPPED_TAGS or tag.get("role") in SKIPPED_ROLES
+
+
+@lru_cache(maxsize=4096)
+def may_be_ornament(tag: Tag) -> bool:
+    """A quick test, which most tags fail. `is_ornament` decides."""
+    return bool(
+        tag.name == "button"
+        or tag.get("aria-hidden") == "true"
+        or tag.get("href").startswith("#")
+        or NUMBERS_CLASS.search(tag.get("class"))
+        or not UNSEEN_CLASSES.isdisjoint(tag.get("class").split())
+    )
+
+
+def inside_any(outer: list[Element]) -> Callable[[Element], bool]:
+    """A test of whether an element is in one of these."""
+    starts, ends = [-1], [-1]
+    for element in outer:
+        starts.append(element.start)
+        ends.append(max(ends[-1], element.end))
+    return lambda element: element.start < ends[bisect_right(starts, element.start) - 1]
+
+
+def is_ornament(element: Element, tree: Tree, in_heading: bool) -> bool:
+    """Is it an icon, a button such as Copy, the ¶ beside a heading, or line numbers?"""
+    tag = element.tag
+    if not UNSEEN_CLASSES.isdisjoint(tag.get("class").split()):
+        return True
+    if tag.get("aria-hidden") == "true":  # on a panel, that only says that it is closed
+        return tag.get("role") not in ("tabpanel", "region")
+    if tag.name == "button":
+        is_question = in_heading or "aria-expanded" in tag.attributes
+        return tree.text(element).startswith("Copy") if in_heading else not is_question
+    if tag.get("href").startswith("#"):
+        return element.end - element.start < 12 and bool(re.fullmatch(r"\W\W?", tree.text(element)))
+    texts = (tree.parts[at] for at in range(element.start + 1, element.end, 2))
+    return all(text.isspace() or "".join(text.split()).isdigit() for text in texts if text)
+
+
+def describe_images(tree: Tree) -> None:
+    """Put each image's description in its place. In a heading it is an icon's or a logo's."""
+    in_heading = inside_any(tree.find(*HEADINGS))
+    for image in tree.find("img"):
+        if image.tag.get("alt") and not in_heading(image):
+            tree.parts[image.start] = f" {image.tag.get('alt')} "
+
+
+def size(tree: Tree, span: range) -> int:
+    """About how much text stands in these parts."""
+    return len("".join("".join(tree.parts[span.start : span.stop]).replace(BREAK, "").split()))
+
+
+def main_span(tree: Tree) -> range | None:
+    """<main>, or else an only <article> that holds a title or most of the text."""
+    mains = [e for e in tree.elements if e.tag.name == "main" or e.tag.get("role") == "main"]
+    if mains:
+        span = range(mains[0].start, max(main.end for main in mains))
+        if size(tree, span):
+            return span
+    if len(articles := tree.find("article")) == 1:
+        has_title = any(map(articles[0].holds, tree.find("h1")))
+        if has_title or 2 * size(tree, articles[0].span()) >= size(tree, range(len(tree.parts))):
+            return articles[0].span()
+    return None
+
+
+def narrow(tree: Tree) -> None:
+    """Take out all but the content."""
+    skipped = [element for element in tree.elements if is_skipped(element.tag)]
+    mains = tree.find("main")[:1]  # a menu that is never closed must not take the page with it
+    tree.remove(
+        [range(e.start + 1, next((m.start for m in mains if e.holds(m)), e.end)) for e in skipped]
+    )
+    in_heading = inside_any(tree.find(*HEADINGS, "dt"))
+    suspects = [element for element in tree.elements if may_be_ornament(element.tag)]
+    tree.blank([e.span() for e in suspects if is_ornament(e, tree, in_heading(e))])
+
+    main, articles = main_span(tree), tree.find("article")
+    in_article = inside_any(articles)
+    if main is None:
+        beside = tree.find("header", "aside")
+    else:  # an <aside> in the text is a note, but one outside it is a side bar
+        tree.remove([range(main.start), range(main.stop, len(tree.parts))])
+        title = next((h1.start for h1 in tree.find("h1")), 0)
+        beside = [aside for aside in tree.find("aside") if articles or aside.end < title]
+    tree.remove([range(e.start + 1, e.end) for e in beside if not in_article(e)])

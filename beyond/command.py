@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import os
 import re
 import sys
@@ -187,6 +189,8 @@ def search_each_way(args: argparse.Namespace) -> list[HitList]:
 
 def run(defaults: Defaults) -> int:
     """Search. As with grep, the status is 0 with hits, 1 with none and 2 on an error."""
+    # On its way out, Python would look for garbage in every module: a tenth of a short search.
+    atexit.register(gc.freeze)
     args = parse(parser_for(defaults))
     usual = [HYBRID] if args.embeddings else defaults.methods
     args.methods = [args.method] if args.method else usual

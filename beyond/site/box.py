@@ -78,6 +78,7 @@ def search_page(site: Path, addresses: Mapping[str, Sequence[str]]) -> str:
         name=escape(name),
         home=escape(f"../{home}"),
         languages=escape(" ".join(lang for lang in addresses if lang)),
+        alone="" if any("bm25lab/ui.js" in html for html in sample) else "data-alone",
     )
 
 

@@ -133,3 +133,13 @@ test("a composition that finds nothing keeps the list, says so, and empties it o
   await box.says("검색 결과가 없습니다");
   assert.deepEqual(await box.links(), []);
 });
+
+test("a click elsewhere ends a composition, and the list stays closed", async (t) => {
+  const box = await visit(t, "cats/a.html");
+  const compose = await composer(box);
+  await compose("고");
+  await box.page.mouse.click(5, 700);
+  await box.page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 400)));
+  assert.equal(await box.input.inputValue(), "고");
+  assert.equal(await box.status.textContent(), "");
+});

@@ -12,7 +12,8 @@ publish("rivers", {
   "a.html": `${BOX}<h1>Start</h1><p>Nothing here.`,
   "b.html": `${BOX}<h1>Rivers</h1><h2 id="one">First</h2><p>An otter, and a potter.</p>${filler("one")}
     <h2 id="two">Second</h2><p>Another otter.</p>${filler("two")}<p>${QUOTED}</p>${filler("three")}
-    <details><summary>Birds</summary><p>The heron waits.</p></details>${filler("four")}`,
+    <details><summary>Birds</summary><p>The heron waits.</p></details>${filler("four")}
+    <a href="#one">Up</a>`,
 });
 
 const sees = (page, text) =>
@@ -146,4 +147,36 @@ test("in Sphinx, / reaches the box in the side bar, and a hit opens at its words
   await hits.first().click({ position: { x: 400, y: 10 } }); // far outside the side bar
   await page.waitForURL((url) => url.pathname === "/sphinx/text.html");
   await sees(page, /whitespace/);
+});
+
+test("where only the search page has the box, the browser is asked to show the words", async (t) => {
+  publish("alone", {
+    "a.html": `<h1>Rivers</h1><h2 id=one>One</h2>An otter.${filler("one")}<p>${QUOTED}`,
+  });
+  const { page, hits, finds } = await visit(t, "alone/bm25lab/");
+  await finds("otter shellfish");
+  await hits.first().click();
+  await eventually(async () => {
+    const { y } = await page.locator("body > p", { hasText: QUOTED }).boundingBox();
+    assert.ok(y > 0 && y < page.viewportSize().height);
+  });
+  assert.equal(await page.evaluate(() => localStorage.length), 0);
+});
+
+test("within one page, Back opens the list again, and a link to the same place does not", async (t) => {
+  const { page, input, hits, finds } = await visit(t, "rivers/b.html#one");
+  const open = async () => {
+    await finds("shellfish");
+    await page.keyboard.press("Enter");
+    await sees(page, /shellfish/);
+    await hits.first().waitFor({ state: "detached" });
+  };
+  await open();
+  await page.goBack();
+  await hits.first().waitFor();
+  await open();
+  await input.fill("");
+  await page.getByRole("link", { name: "Up" }).click();
+  await page.waitForURL("**#one");
+  assert.equal(await input.inputValue(), "");
 });

@@ -1,5 +1,5 @@
-// A reader in Chromium, for the tests of the box. It visits the sites that .ci/site builds in SITES.
-// The tests wait for what they expect and never for a time, so a busy machine only slows them.
+// A reader in Chromium, who visits the sites that .ci/site builds in SITES.
+// The tests wait for what they expect, so a busy machine only slows them.
 
 import assert from "node:assert/strict";
 import { after } from "node:test";
@@ -64,7 +64,7 @@ export async function visit(t, path, options = {}) {
   return box;
 }
 
-/** Holds back all of the index that is asked for from now on, until the returned function is called. */
+/** Holds back what is asked of the index from now on, until the returned function is called. */
 export async function slowLine(page) {
   let release;
   const released = new Promise((resolve) => {

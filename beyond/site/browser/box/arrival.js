@@ -9,6 +9,7 @@ export class Arrival {
   target;
   /** @type {Range | undefined} */
   shown;
+  frame = 0;
   readerMoved = false; // from then on, the scrolling is theirs
 
   constructor() {
@@ -31,15 +32,16 @@ export class Arrival {
     this.mark();
   }
 
-  /** Mark the page again, if the text that held the marks has been replaced. */
+  /** The page has changed: mark it again if the marked text has gone, or had not yet come. */
   refresh() {
-    if (this.shown?.collapsed) this.mark();
+    const lost = this.shown ? this.shown.collapsed : !this.readerMoved;
+    if (this.target && lost) this.mark();
   }
 
   /** It waits for a frame, so as to come after the browser's own jump to the anchor. */
   mark() {
-    this.shown = undefined;
-    requestAnimationFrame(() => {
+    cancelAnimationFrame(this.frame);
+    this.frame = requestAnimationFrame(() => {
       if (!this.target || pageOf(this.target.url) !== pageOf()) this.forget();
       else this.shown = highlight(this.target, !this.readerMoved);
     });

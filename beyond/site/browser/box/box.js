@@ -4,13 +4,11 @@
 import { element } from "./element.js";
 import { ask, loadEngine } from "./engine.js";
 import { float, onMove, settle } from "./float.js";
-import { targetOf } from "./highlight.js";
-import { getBookmark, sendTarget, setBookmark } from "./memory.js";
+import { setBookmark } from "./memory.js";
 import { explain } from "./messages.js";
 import { fillMenu, keepInAddress, namePage, queryInAddress } from "./page.js";
 import { Panel } from "./panel.js";
 import { bestLanguage, settingsOf } from "./settings.js";
-import { isShortcut } from "./shortcut.js";
 /** @import { Answer } from "./engine.js" */
 
 const PAUSE = 80; // milliseconds without typing before a search starts
@@ -21,7 +19,7 @@ const MORE = 20; // and with each "Show more"
 const UNFINISHED = /[ぁ-ゖａ-ｚㄱ-ㅣ]$/; // an unconverted reading, or a lone letter
 
 /** Whether the keyboard is one that covers the screen. */
-const byTouch = () => matchMedia("(pointer: coarse)").matches;
+export const byTouch = () => matchMedia("(pointer: coarse)").matches;
 
 export class SearchBox {
   input = element("input", {
@@ -43,6 +41,8 @@ export class SearchBox {
   patience = 0; // the timer that owns up to a slow one
   composing = ""; // what an input method is still working on
   failed = false;
+  /** @type {string | undefined} what the input held when the list was closed */
+  closedOn;
   /** @type {Answer | undefined} what the list shows */
   answer;
 
@@ -51,39 +51,28 @@ export class SearchBox {
     this.host = host;
     this.settings = settingsOf(host);
     this.root.append(element("div", { class: "bar" }, this.input, this.menu), this.panel.root);
-    this.listenToInput();
-    this.listenToPanel();
+    this.listenToControls();
     this.listenToPage();
   }
 
-  listenToInput() {
-    this.input.addEventListener("input", () => this.searchSoon());
+  listenToControls() {
+    this.input.addEventListener("input", () => this.typed());
     this.input.addEventListener("compositionupdate", (event) => {
       this.composing = event.data;
     });
     this.input.addEventListener("compositionend", () => {
       this.composing = "";
-      this.searchSoon();
+      this.typed();
     });
     this.input.addEventListener("focus", () => this.wake());
     this.input.addEventListener("click", () => this.wake());
-    this.root.addEventListener("keydown", (event) => this.press(event));
-    for (const type of ["keydown", "keypress", "keyup"]) {
-      // A theme's one-key shortcuts can't see that these come from an input.
-      this.root.addEventListener(type, (event) => event.stopPropagation());
-    }
     this.menu.addEventListener("change", () => {
       keepInAddress("lang", this.menu.value);
       this.readSettings();
-      this.searchSoon();
+      this.list(undefined);
+      this.search();
     });
-  }
-
-  listenToPanel() {
     this.panel.button.addEventListener("click", () => this.pressButton());
-    for (const type of ["click", "auxclick", "contextmenu"]) {
-      this.panel.list.addEventListener(type, (event) => this.follow(event));
-    }
   }
 
   listenToPage() {
@@ -91,12 +80,11 @@ export class SearchBox {
     for (const type of ["pointerdown", "focusin"]) {
       document.addEventListener(type, (event) => {
         const elsewhere = !event.composedPath().includes(this.host);
-        if (elsewhere && !this.settings.inline && this.isActive) this.dismiss();
+        if (!elsewhere || this.settings.inline) return;
+        if (this.isActive) this.dismiss();
+        else this.close();
       });
     }
-    window.addEventListener("pagehide", () => {
-      this.input.defaultValue = this.input.value; // on Back, Safari resets an input like ours
-    });
     let width = innerWidth;
     onMove(() => {
       const turned = width !== innerWidth; // or zoomed: the page has been laid out anew
@@ -131,11 +119,12 @@ export class SearchBox {
     const wasInline = this.settings.inline;
     this.host = host;
     this.readSettings();
+    if (this.settings.inline !== wasInline) this.close();
     if (this.settings.inline) {
       this.input.value = queryInAddress();
-      this.input.focus({ preventScroll: true });
-    } else if (wasInline) this.close();
-    else if (this.isActive && !byTouch()) this.input.focus({ preventScroll: true });
+      this.wake();
+    }
+    if (this.settings.inline || this.isActive) this.offerFocus();
     this.place();
   }
 
@@ -167,8 +156,15 @@ export class SearchBox {
     this.turn++;
   }
 
+  /** A composition also ends when the reader clicks away. That must not open or reset the list. */
+  typed() {
+    const unchanged = this.input.value === this.closedOn || (this.isCurrent && !this.patience);
+    if (unchanged || UNFINISHED.test(this.composing)) return;
+    setBookmark(null);
+    this.searchSoon();
+  }
+
   searchSoon() {
-    if (UNFINISHED.test(this.composing)) return;
     const query = this.input.value;
     this.turn++;
     this.panel.choose(-1);
@@ -179,9 +175,10 @@ export class SearchBox {
 
   /** Hits for another query may stay for a moment, so that typing doesn't flicker. */
   startWaiting() {
+    this.closedOn = undefined;
     this.patience ||= setTimeout(() => {
       if (!this.isCurrent && !this.composing) this.list(undefined);
-      this.say(this.settings.says.busy);
+      this.sayBusy();
     }, PATIENCE);
   }
 
@@ -217,10 +214,16 @@ export class SearchBox {
   }
 
   sayCount(note = "") {
-    const { says, spoken } = this.settings;
+    const { says } = this.settings;
     const total = this.answer?.total ?? 0;
-    const found = says.found.replace("#", total.toLocaleString(spoken));
+    const found = says.found.replace("#", total.toLocaleString());
     this.say(found, { note, button: this.hasMore ? says.more : "" });
+  }
+
+  /** The button stays while its list does, or a second click on it would land on a hit. */
+  sayBusy() {
+    const { busy, more } = this.settings.says;
+    this.say(busy, { button: this.hasMore ? more : "" });
   }
 
   showFailure() {
@@ -256,6 +259,7 @@ export class SearchBox {
   close() {
     this.cancel();
     this.failed = false;
+    this.closedOn = this.input.value;
     this.list(undefined);
     this.say("");
   }
@@ -268,85 +272,20 @@ export class SearchBox {
 
   /** "Show more" or "Try again". */
   async pressButton() {
-    this.say(this.settings.says.busy);
-    const listed = this.isCurrent ? this.panel.options.length : 0;
-    if (!listed) return void this.search();
-    const count = (this.answer?.hits.length ?? 0) + MORE;
-    if (!(await this.search(this.input.value, count))) return;
-    this.panel.choose(listed);
-    this.panel.options[listed]?.link.scrollIntoView({ block: "start", behavior: "instant" });
-  }
-
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    // These keys are the input method's. Safari ends a composition before its Enter, key 229.
-    if (event.isComposing || event.keyCode === 229) return;
-    const inInput = event.target === this.input;
-    if (event.key === "Escape" && event.target !== this.menu) this.pressEscape();
-    else if (event.key === "Enter" && inInput) this.pressEnter();
-    else if (event.key === "ArrowDown" && inInput) this.pressArrow(+1);
-    else if (event.key === "ArrowUp" && inInput) this.pressArrow(-1);
-    else if (isShortcut(event) && event.key !== "/") this.input.select();
-    else return;
-    event.preventDefault();
-  }
-
-  pressEscape() {
-    if (this.settings.inline || !this.isActive) {
-      this.input.value = "";
+    const { panel, input } = this;
+    this.sayBusy();
+    if (!this.answer || !this.isCurrent) {
       this.search();
+      return;
     }
-    this.dismiss();
+    const firstNew = panel.options.length;
+    if (!(await this.search(input.value, this.answer.hits.length + MORE))) return;
+    if (panel.button.matches(":focus")) input.focus({ preventScroll: true });
+    panel.choose(firstNew, this.settings.inline ? "nearest" : "start");
   }
 
-  /** Open the chosen hit, or the first, as soon as there is one. A search page only lists them. */
-  async pressEnter() {
-    const { panel } = this;
-    if (panel.chosen >= 0) panel.options[panel.chosen].link.click();
-    else if (this.failed && !this.patience) this.pressButton();
-    else if (!this.isCurrent && !(await this.search())) return;
-    else if (!this.settings.inline) panel.options[0]?.link.click();
-    else if (byTouch()) this.input.blur(); // the keyboard is in the list's way
-  }
-
-  /** Go round the list, which grows when its end is passed. @param {number} step */
-  async pressArrow(step) {
-    if (!this.isCurrent && !(await this.search())) return;
-    const { chosen, options } = this.panel;
-    if (step < 0) this.panel.choose((chosen > 0 ? chosen : options.length) - 1);
-    else if (chosen + 1 < options.length) this.panel.choose(chosen + 1);
-    else if (this.hasMore) this.pressButton();
-    else this.panel.choose(0);
-  }
-
-  /** A hit is being opened, here or in another tab. @param {Event} event */
-  follow(event) {
-    const chosen = this.panel.optionOf(event);
-    if (chosen < 0 || !this.answer || !(event instanceof MouseEvent)) return;
-    const { hit, place } = this.panel.options[chosen];
-    sendTarget(targetOf(hit, place));
-    if (event.type !== "click" || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    const { inline } = this.settings;
-    const { query, hits } = this.answer;
-    const scrolled = inline ? scrollY : this.panel.list.scrollTop;
-    if (place.url !== location.href) setBookmark({ query, count: hits.length, chosen, scrolled });
-    if (inline) return;
-    this.cancel();
-    setTimeout(() => {
-      this.close(); // the hit may be on this very page
-      this.input.blur();
-    });
-  }
-
-  /** The reader has come Back: show the list as they left it, if they left by one of its hits. */
-  async resume() {
-    const bookmark = getBookmark();
-    if (!bookmark) return;
-    this.input.value = bookmark.query;
-    if (!byTouch()) this.input.focus({ preventScroll: true });
-    if (!(await this.search(bookmark.query, Math.max(bookmark.count, FIRST)))) return;
-    this.panel.choose(bookmark.chosen);
-    const scroller = this.settings.inline ? window : this.panel.list;
-    scroller.scrollTo({ top: bookmark.scrolled, behavior: "instant" });
+  /** Take the focus, unless that would put a keyboard over the hits. */
+  offerFocus() {
+    if (!(this.input.value && byTouch())) this.input.focus({ preventScroll: true });
   }
 }

@@ -62,10 +62,22 @@ function patternOf(words) {
   return new RegExp(patterns.join("|"), "giu");
 }
 
-/** The letters of the page's content, and each mention of the words. @param {string[]} words */
-function findMentions(words) {
+/** The element that an address leads to, as a browser finds it. @param {string} url */
+function anchorOf(url) {
+  const name = decodeURIComponent(new URL(url).hash.slice(1));
+  if (!name) return null;
+  return document.getElementById(name) ?? document.getElementsByName(name).item(0);
+}
+
+/**
+ * The letters of the page's content, and each mention of the words.
+ * @param {string[]} words
+ * @param {Element | null} anchor
+ */
+function findMentions(words, anchor) {
   const pattern = patternOf(words);
-  const content = document.querySelector("main, [role=main]") ?? document.body;
+  const main = "main, [role=main]";
+  const content = (anchor ? anchor.closest(main) : document.querySelector(main)) ?? document.body;
   const walker = document.createTreeWalker(content, NodeFilter.SHOW_TEXT);
   /** @type {Mention[]} */
   const mentions = [];
@@ -90,11 +102,10 @@ function findMentions(words) {
 /**
  * The mention to show: the one that the excerpt quotes, or else the first of its section.
  * @param {Target} target
- * @param {string} text
- * @param {Mention[]} mentions
+ * @param {Element | null} anchor
+ * @param {{text: string, mentions: Mention[]}} found
  */
-function mentionToShow(target, text, mentions) {
-  const anchor = document.getElementById(decodeURIComponent(new URL(target.url).hash.slice(1)));
+function mentionToShow(target, anchor, { text, mentions }) {
   const onward = mentions.filter(({ range }) => !anchor || range.comparePoint(anchor, 0) < 0);
   if (target.named) return onward[0];
   const before = letters(target.before).slice(-CONTEXT);
@@ -126,20 +137,24 @@ function reveal(range) {
  */
 export function highlight(target, scroll) {
   if (!target.words.length) return undefined;
-  const { text, mentions } = findMentions(target.words);
-  const shown = mentionToShow(target, text, mentions)?.range;
+  const anchor = anchorOf(target.url);
+  const found = findMentions(target.words, anchor);
+  const shown = mentionToShow(target, anchor, found)?.range;
   if (CSS.highlights) {
     highlightSheet ??= styleSheet(HIGHLIGHT_STYLE);
     const sheets = document.adoptedStyleSheets;
     if (!sheets.includes(highlightSheet)) sheets.push(highlightSheet);
     const marks = new Highlight();
-    for (const { range } of mentions) marks.add(range);
+    for (const { range } of found.mentions) marks.add(range);
     CSS.highlights.set("bm25lab", marks);
   } else if (shown && scroll) {
     getSelection()?.removeAllRanges(); // an older browser can at least select one mention
     getSelection()?.addRange(shown);
   }
-  if (shown && scroll) reveal(shown);
+  if (!shown || !scroll) return shown;
+  // A link to a title or heading that names the subject is worth more than a mention far below.
+  const start = (anchor ?? document.body).getBoundingClientRect().top;
+  if (!target.named || shown.getBoundingClientRect().top - start < innerHeight) reveal(shown);
   return shown;
 }
 

@@ -35,11 +35,11 @@ function save(shelf, key, /** @type {object | null} */ value) {
 }
 
 /**
- * Keep a bookmark for this address, in this tab. Not in history.state, which routers overwrite.
+ * Keep a bookmark for an address, in this tab. Not in history.state, which routers overwrite.
  * @param {Bookmark | null} bookmark
  */
-export function setBookmark(bookmark) {
-  save("sessionStorage", `bm25lab ${location.href}`, bookmark);
+export function setBookmark(bookmark, address = location.href) {
+  save("sessionStorage", `bm25lab ${address}`, bookmark);
 }
 
 /** @returns {Bookmark | null} */

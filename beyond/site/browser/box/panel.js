@@ -3,6 +3,8 @@
 import { element } from "./element.js";
 /** @import { Hit, Place } from "../search.js" */
 
+const LEAD = 30; // characters that always stay before an excerpt's first mark
+
 /** @typedef {{link: HTMLAnchorElement, hit: Hit, place: Place}} Option */
 
 /**
@@ -17,6 +19,20 @@ function marked(text, marks) {
 }
 
 /**
+ * An excerpt. A small screen shows only a few lines, and so leaves out a long lead to its marks.
+ * @param {string} excerpt
+ * @param {[number, number][]} marks
+ */
+function quoted(excerpt, marks) {
+  const [, ...rest] = marked(excerpt, marks);
+  const opening = excerpt.slice(0, marks[0]?.[0]);
+  const cut = opening.lastIndexOf(" ", opening.length - LEAD);
+  if (!marks.length || cut <= 0) return [opening, ...rest];
+  const lead = element("span", { class: "lead" }, element("span", {}, opening.slice(0, cut)));
+  return [lead, opening.slice(cut), ...rest];
+}
+
+/**
  * One line of the list: a link, so that it can also be opened in a new tab.
  * @param {Hit} hit
  * @param {Place} place the hit itself, or a further place of its page
@@ -28,7 +44,7 @@ function option(hit, place) {
   const name = element("b", { dir: "auto" });
   if (first) name.append(...marked(hit.title, hit.marks.title));
   if (heading) name.append(element("span", {}, " › ", ...marked(heading, marks.heading)));
-  const text = element("p", { dir: "auto" }, ...marked(excerpt, marks.excerpt));
+  const text = element("p", { dir: "auto" }, ...quoted(excerpt, marks.excerpt));
   const link = element("a", { role: "option", href: url, lang: hit.lang, tabindex: "-1" });
   link.append(name, text);
   link.classList.toggle("further", !first);
@@ -100,13 +116,17 @@ export class Panel {
     this.choose(-1);
   }
 
-  /** Make one option the active one and bring it into view, or none with -1. */
-  choose(number = -1) {
+  /**
+   * Make one option the active one, or none with -1.
+   * @param {number} number
+   * @param {ScrollLogicalPosition} block where it is scrolled to
+   */
+  choose(number, block = "nearest") {
     const chosen = this.options[number]?.link;
     this.chosen = chosen ? number : -1;
     for (const { link } of this.options) link.setAttribute("aria-selected", `${link === chosen}`);
     this.input.setAttribute("aria-activedescendant", chosen?.id ?? "");
-    chosen?.scrollIntoView({ block: "nearest", behavior: "instant" });
+    chosen?.scrollIntoView({ block, behavior: "instant" });
   }
 
   /** The number of the option that an event came from, or -1. @param {Event} event */

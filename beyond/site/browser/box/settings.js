@@ -6,6 +6,7 @@ import { MESSAGES } from "./messages.js";
 /**
  * @typedef {object} Settings
  * @property {boolean} inline whether this is a search page, whose results stay open
+ * @property {boolean} alone whether the pages that hits lead to lack the box
  * @property {string[]} offered the languages that a search page lets its reader choose from
  * @property {string} lang the language of the pages to search, or "" for all
  * @property {boolean} guessed whether `lang` is only what the browser prefers
@@ -47,5 +48,6 @@ export function settingsOf(host) {
   const lang = guessed ? bestLanguage(navigator.languages, offered) : named;
   const known = bestLanguage([named, ...navigator.languages], Object.keys(MESSAGES)) || "en";
   const spoken = host.dataset.search && named ? named : known; // the page may have its own words
-  return { inline, offered, lang, guessed, spoken, says: { ...MESSAGES[known], ...host.dataset } };
+  const says = { ...MESSAGES[known], ...host.dataset };
+  return { inline, alone: "alone" in host.dataset, offered, lang, guessed, spoken, says };
 }

@@ -1,20 +1,21 @@
 // A search box for any page: <script type="module" src="/bm25lab/ui.js"></script>
 // This module puts the box in the page, and keeps it there. box.py ships them all as one file.
 //
-//   box.js        typing becomes searches, and answers become what is shown
-//   engine.js     asks search.js
-//   panel.js      draws the hits; float.js keeps them on the screen
-//   settings.js   which languages; messages.js has the words
-//   page.js       the search page's address, title and menu
-//   memory.js     what Back and the next page need to know
-//   highlight.js  marks the page that a hit opens; arrival.js says when
-//   shortcut.js   / and Ctrl+K
+//   box.js         typing becomes searches, and answers become what is shown
+//   keys.js        the arrows, Enter, Escape, / and Ctrl+K
+//   engine.js      asks search.js
+//   panel.js       draws the hits; float.js keeps them on the screen
+//   settings.js    which languages; messages.js has the words
+//   page.js        a search page's address, title and menu
+//   navigation.js  leaving by a hit, and Back; memory.js keeps what they need
+//   highlight.js   marks the page that a hit opens; arrival.js says when
+//   fragment.js    has the browser do so, on a page without the box
 
 import { Arrival } from "./arrival.js";
 import { SearchBox } from "./box.js";
 import { element, styleSheet } from "./element.js";
-import { setBookmark } from "./memory.js";
-import { listenForShortcut } from "./shortcut.js";
+import { listenForKeys } from "./keys.js";
+import { listenForNavigation } from "./navigation.js";
 
 const STYLE = styleSheet("the text of ui.css"); // box.py puts it in
 const ownHost = element("div", { id: "bm25lab" });
@@ -50,7 +51,8 @@ function main() {
   const box = new SearchBox(findHost() ?? ownHost);
   const arrival = new Arrival();
   mount(box, box.host);
-  listenForShortcut(box.input);
+  listenForKeys(box);
+  listenForNavigation(box);
 
   // Many sites replace parts of the page instead of loading the next, and run no script twice.
   let address = location.href;
@@ -70,13 +72,6 @@ function main() {
   for (const themed of [document.documentElement, document.body]) {
     new MutationObserver(retheme).observe(themed, { attributes: true });
   }
-
-  // Back comes in three ways: within one page, to a page that the browser kept, and by a new load.
-  window.addEventListener("popstate", () => box.resume());
-  window.addEventListener("pageshow", (event) => event.persisted && box.resume());
-  const [load] = performance.getEntriesByType("navigation");
-  if (load instanceof PerformanceNavigationTiming && load.type === "back_forward") box.resume();
-  else setBookmark(null);
   arrival.check();
 }
 

@@ -858,68 +858,66 @@ def name_files(paths: Iterable[str]) -> dict[str, str]:
 
 # ==== Appendix C: the same top k, faster ==========================================================
 # An index that is asked again and again meets the same terms, so it keeps what each term adds to
-# each document's score. Among few documents, adding those shares up is all there is left to do.
-# Among many, a Python integer serves as a vector. Each document has a lane of 16 bits, the lanes
-# hold one term's shares in fixed point, and a single `+` adds that term to every document at C
-# speed. The sums are rough: they only pick out the contenders, which the formula then scores.
+# each document's score. A Python integer serves as a vector. Each document has a lane of bits, the
+# lanes hold one term's shares in fixed point, and a single `+` adds that term to every document at
+# C speed. For few documents the lanes have 64 bits and hold the scores, to 12 decimal places. For
+# many, 16 bits are quicker to add; they only pick out the contenders, which the formula scores.
 
 WARM_UP = 10  # queries that an index answers the plain way, since keeping shares has its cost
 FEW = 128  # documents
 RARE = 64  # among many documents, a term in under 1/RARE of them gets no lanes of its own
 LEVELS = 32  # a small sum is scaled up until its lanes' top bytes can reach this value
-BM25_UNIT, TFIDF_UNIT = 2**-8, 2**-11  # the score that a 1 in a lane stands for
-TOP_BYTE = 1 if sys.byteorder == "little" else 0  # its place in a lane
+WIDE_UNIT, BM25_UNIT, TFIDF_UNIT = 2**-40, 2**-8, 2**-11  # the score that a 1 in a lane stands for
+TOP_BYTE = 1 if sys.byteorder == "little" else 0  # its place in a lane of 16 bits
 ROOM_PER_TOKEN, LEAST_ROOM = 6, 2**22  # bytes that an index may spend on shares
 
-Worth = Callable[[float, int], float]  # (tf, document number) -> what a term's weight is paid on
+Worth = Callable[[float, int], float]  # (tf, document number) -> a share, less the term's weight
 
 
 class Packed(NamedTuple):
-    """What one term adds to each score. Only one of `shares`, `lanes` and `rare` is filled."""
+    """What one term adds to each score, rounded up to whole units."""
 
     weight: float
     counts: Counts
-    shares: Sequence[tuple[int, float]] = ()  # among few documents: (document number, share)
-    most: int = 0  # the largest share, rounded up to whole units as those below are
-    lanes: int = 0  # a common term's shares
-    rare: Sequence[int] = ()  # a rare term's, in the order of `counts`
+    most: int  # the largest share
+    lanes: int  # all the shares, or 0 for a rare term
+    rare: Sequence[int]  # a rare term's shares, in the order of `counts`
 
     def size(self) -> int:
         """In bytes, roughly."""
-        return 300 + 88 * len(self.shares) + sys.getsizeof(self.lanes) + 2 * len(self.rare)
+        return 300 + self.lanes.bit_length() // 7 + 2 * len(self.rare)
 
 
 def pack(weight: float, counts: Counts, worth: Worth, unit: float, n: int) -> Packed:
     """A term's shares, in the form that is quickest to add up among n documents."""
-    if n <= FEW:
-        return Packed(weight, counts, [(d, weight * worth(tf, d)) for d, tf in counts.items()])
-    scale = weight / unit
+    is_wide = n <= FEW
+    scale = weight / (WIDE_UNIT if is_wide else unit)
     units = [ceil(scale * worth(tf, doc)) for doc, tf in counts.items()]
-    if (most := max(units)) >= 2**16:
-        return Packed(weight, counts, most=most, lanes=1)  # `most` will send it the plain way
-    if len(units) * RARE < n:
-        return Packed(weight, counts, most=most, rare=array("H", units))
-    lanes = array("H", [0]) * n
+    if (most := max(units)) >= (2**64 if is_wide else 2**16):
+        return Packed(weight, counts, most, 1, ())  # `most` will send it the plain way
+    if not is_wide and len(units) * RARE < n:
+        return Packed(weight, counts, most, 0, array("H", units))
+    lanes = array("Q" if is_wide else "H", [0]) * n
     for doc, share in zip(counts, units):
         lanes[doc] = share
-    return Packed(weight, counts, most=most, lanes=int.from_bytes(lanes, sys.byteorder))
+    return Packed(weight, counts, most, int.from_bytes(lanes, sys.byteorder), ())
 
 
 class Lanes:
-    """The very hits of Index.top, sooner; or none, which leaves the query to the lecture's loops.
+    """The hits of Index.top, sooner; or none, which leaves the query to the lecture's loops.
 
     It remembers terms, in `room` bytes, but never a query.
     """
 
     def __init__(self) -> None:
-        self.asked = self.room = 0
+        self.asked = self.room = 0  # queries so far, and bytes still free
         self.known: dict[object, dict[object, Packed]] = defaultdict(dict)  # by method, then term
         self.used: dict[object, int] = defaultdict(int)  # method -> bytes
 
     def is_warm(self, index: Index) -> bool:
         """Count a query. Have there been enough for shares to be worth keeping?"""
         self.asked += 1
-        if self.asked > WARM_UP and not self.room:
+        if self.asked > WARM_UP and not self.room and not self.used:
             self.room = max(LEAST_ROOM, ROOM_PER_TOKEN * int(sum(index.length)))
         return self.asked > WARM_UP
 
@@ -935,13 +933,14 @@ class Lanes:
             return log_tf(tf) / norm[doc]
 
         parts = []
-        for term, counts in distinct(terms):
+        for term, counts in dict(terms).items():
             key = term, vector[term]  # a term weighs more in a query that repeats it
             if not (part := known.get(key)):
                 part = pack(vector[term] * log_idf(len(counts), n), counts, worth, TFIDF_UNIT, n)
                 self.keep("TF-IDF", key, part)
             parts.append(part)
-        return top_packed(index, parts, worth, k, hypot(*vector.values()) or 1.0)
+        query_norm = hypot(*vector.values())
+        return [(slug, score / query_norm) for slug, score in top_packed(index, parts, worth, k)]
 
     def bm25(self, index: Index, terms: Terms, k: int, k1: float, b: float) -> Hits:
         """Equal to index.top(index.bm25_scores(terms, k1, b), k)."""
@@ -953,7 +952,7 @@ class Lanes:
             return saturation(tf, length[doc] / avgdl, k1, b)
 
         parts = []
-        for term, counts in distinct(terms):
+        for term, counts in dict(terms).items():
             if not (part := known.get(term)):
                 part = pack(idf(len(counts), n), counts, worth, BM25_UNIT, n)
                 self.keep((k1, b), term, part)
@@ -966,34 +965,53 @@ class Lanes:
         A method keeps the terms that it met first: the common and costly ones are among them.
         """
         size = part.size()
-        for other in list(self.used):
-            if other != method and sum(self.used.values()) + size > self.room:
-                self.used.pop(other, None)
+        if size > self.room:
+            for other in self.used.keys() - {method}:
+                self.room += self.used.pop(other, 0)
                 self.known.pop(other, None)
-        if sum(self.used.values()) + size <= self.room:
+        if size <= self.room:
+            self.room -= size
             self.used[method] += size
             self.known[method][key] = part
 
 
-def top_packed(index: Index, parts: list[Packed], worth: Worth, k: int, norm: float = 1.0) -> Hits:
-    """The k best by the sum of these terms' shares, over `norm`."""
-    if index.N > FEW:
-        scores = {}
-        for doc in shortlist(parts, index.N, k):
-            score = 0.0
-            for part in parts:
-                if tf := part.counts.get(doc):
-                    score += part.weight * worth(tf, doc)
-            scores[doc] = score / norm
-        return index.top(scores, k)
-    sums = [0.0] * index.N
+def top_packed(index: Index, parts: list[Packed], worth: Worth, k: int) -> Hits:
+    """The k best by the sum of these terms' shares."""
+    if index.N <= FEW:
+        return top_wide(parts, index.ids, k)
+    parts.sort(key=lambda part: len(part.counts))  # the order of distinct()
+    weighted = [(part.weight, part.counts) for part in parts]
+    scores = {}
+    for doc in shortlist(parts, index.N, k):
+        score = 0.0
+        for weight, counts in weighted:
+            if tf := counts.get(doc):
+                score += weight * worth(tf, doc)
+        scores[doc] = score
+    return index.top(scores, k)
+
+
+@cache
+def blank_sheet(n: int) -> int:
+    """The float 4096.0 in each of n lanes.
+
+    Its low 52 bits are 0 and count in units of 2**-40, so adding a score's units to them gives the
+    float 4096.0 + score. Nothing sorts as fast as floats.
+    """
+    return int.from_bytes(array("d", [4096.0] * n), sys.byteorder)
+
+
+def top_wide(parts: list[Packed], ids: Sequence[str], k: int) -> Hits:
+    """The k best, read straight from 64-bit lanes. Nothing, if they would overflow."""
+    total, most = blank_sheet(n := len(ids)), 0
     for part in parts:
-        for doc, share in part.shares:
-            sums[doc] += share
-    if norm != 1.0:
-        sums = [score / norm for score in sums]
-    best = sorted(compress(range(index.N), sums), key=sums.__getitem__, reverse=True)[:k]
-    return [(index.ids[doc], sums[doc]) for doc in best]
+        total += part.lanes
+        most += part.most
+    if most >= 2**52:
+        return []
+    sums = array("d", total.to_bytes(8 * n, sys.byteorder)).tolist()
+    best = sorted(range(n), key=sums.__getitem__, reverse=True)[:k]  # a lambda is slower
+    return [(ids[doc], sums[doc] - 4096.0) for doc in best if sums[doc] > 4096.0]
 
 
 def shortlist(parts: list[Packed], n: int, k: int) -> list[int]:
@@ -1022,6 +1040,7 @@ def contenders(raw: bytearray, most: int, slack: int, k: int) -> list[int]:
     Rather than sort every lane, seek their top bytes with `find`, from that of `most` downwards.
     """
     lanes, top_bytes = memoryview(raw).cast("H"), raw[TOP_BYTE::2]
+    lane_of = lanes.__getitem__  # as a key for sorting, it is quicker than a lambda
     docs: list[int] = []
     for level in range(most >> 8, 0, -1):
         if level in top_bytes:
@@ -1030,11 +1049,11 @@ def contenders(raw: bytearray, most: int, slack: int, k: int) -> list[int]:
                 docs.append(doc)
                 doc = top_bytes.find(level, doc + 1)
             if len(docs) >= k:
-                docs.sort(key=lanes.__getitem__, reverse=True)
+                docs.sort(key=lane_of, reverse=True)
                 if lanes[docs[k - 1]] - slack >= level << 8:
                     break
     else:
-        docs = sorted(compress(range(len(lanes)), lanes), key=lanes.__getitem__, reverse=True)
+        docs = sorted(compress(range(len(lanes)), lanes), key=lane_of, reverse=True)
     least = lanes[docs[:k][-1]] - slack
     return [doc for doc in docs if lanes[doc] >= least]
 

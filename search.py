@@ -4,7 +4,7 @@
 
 The lecture comes first, whole and in its order. Three appendices follow, which it is safe to skip:
 (A) every alphabet, and word forms; (B) real Markdown and folders; (C) a faster top k.
-Fields, phrases, snippets, the saved index and the command's options are in beyond/.
+The command is last. Fields, phrases, snippets, the saved index and all options are in beyond/.
 """
 
 from __future__ import annotations
@@ -148,7 +148,7 @@ class Index:
 
     def tfidf(self, query: str, k: int = 10) -> Hits:
         """The k best documents by TF-IDF."""
-        check_knobs(k)
+        check_knobs(k)  # raises ValueError if it is out of range
         terms = self.look_up(query)
         return self.lanes.tfidf(self, terms, k) or self.top(self.tfidf_scores(terms), k)
 
@@ -186,17 +186,11 @@ class Index:
 
     @classmethod
     def of(
-        cls,
-        ids: Sequence[str],
-        postings: Postings,
-        length: Sequence[float],
-        tokenize: Tokenizer = tok_bigram,
-        norm: Sequence[float] = (),
+        cls, ids: Sequence[str], postings: Postings, length: Sequence[float], tokenize: Tokenizer
     ) -> Index:
-        """An index of counts made earlier, such as a saved one. Only TF-IDF uses `norm`."""
+        """An index of counts made earlier, such as a saved one. `norm` may be set afterwards."""
         index = cls({}, tokenize)
         index.hold(ids, postings, length)
-        index.norm = norm
         return index
 
 
@@ -213,23 +207,15 @@ def tfidf_vector(terms: Terms, n: int) -> dict[str, float]:
 
 def vector_lengths(terms: Iterable[tuple[int, Pairs]], n: int, size: int) -> list[float]:
     """TF-IDF's norm, or 1.0 for 0, for `size` of n documents, from each term's df and postings."""
-    squares, tf_squared = [0.0] * size, Table(lambda tf: log_tf(tf) ** 2)
+    squares, tf_squared = (
+        [0.0] * size,
+        Table(lambda tf: log_tf(tf) ** 2),
+    )  # a dict that fills itself
     for df, counts in terms:
         idf_squared = log_idf(df, n) ** 2
         for doc, tf in counts:
             squares[doc] += tf_squared[tf] * idf_squared
     return [sqrt(square) or 1.0 for square in squares]
-
-
-def print_hits(folder: str, query: str) -> int:
-    """The lecture's command. The status is 0 with hits and 1 with none."""
-    posts = load_posts(folder)
-    index = Index({slug: text for slug, (_, text) in posts.items()})
-    for name, hits in ("TF-IDF", index.tfidf(query, 3)), ("BM25", index.bm25(query, 3)):
-        print(name)
-        for slug, score in hits:
-            print(f"  {score:7.3f}  {printable(posts[slug][0])}")
-    return 0 if hits else 1
 
 
 # ==== The lecture ends here. Appendix A: every alphabet, and word forms ===========================
@@ -460,7 +446,7 @@ class Post:
         self.path, self.source = path, source
         self.front, end = front_matter(source)
         self.start = 1 + source.count("\n", 0, end)  # the body's first line
-        self.body = without_images_and_entities(source[end:])
+        self.body = without_encodings(source[end:])
         if has_underscore_marks(self.body):
             self.body = prose_without_underscores(self.body, self.kinds)
         title, description = field(self.front, "title"), field(self.front, "description")
@@ -627,8 +613,8 @@ def prose_without_underscores(text: str, kinds: list[str]) -> str:
     return "\n".join(parts)
 
 
-def without_images_and_entities(text: str) -> str:
-    """The text less its base64 images, and with &eacute; and &shy; as letters. &lt; stays."""
+def without_encodings(text: str) -> str:
+    """The text less base64 images and colour codes, with &eacute; as a letter. &lt; stays."""
 
     def letter(entity: re.Match[str]) -> str:
         import html
@@ -637,12 +623,14 @@ def without_images_and_entities(text: str) -> str:
         return char if len(char) == 1 and not FOLDING[ord(char)].isspace() else entity[0]
 
     text = regex(BASE64).sub(lambda image: "\n" * image[0].count("\n"), text)
-    return regex(r"&#?\w{2,8};").sub(letter, text) if "&" in text else text
+    if "\x1b" in text:  # as in a log pasted from a terminal
+        text = regex(r"\x1b\[[\d;]*[mK]").sub("", text)
+    return regex(r"&(?!lt;|gt;|amp;)#?\w{2,8};").sub(letter, text) if "&" in text else text
 
 
 def unmark(line: str) -> str:
     """A line of prose without the markup that hides words."""
-    line = without_images_and_entities(line)
+    line = without_encodings(line)
     return without_underscores(line) if has_underscore_marks(line) else line
 
 
@@ -660,11 +648,18 @@ def front_matter(source: str) -> tuple[str, int]:
     front = "\n" * source.count("\n", 0, found.start(2)) + found[2]
     if indent := regex(r"\n*( +)\w").match(front):
         front = front.replace("\n" + indent[1], "\n")
+    if found[1] == "+++" or not front.strip() or is_yaml(front):
+        return front, found.end()
+    return "", 0
+
+
+def is_yaml(front: str) -> bool:
+    """Is this front matter, and not prose between two rules? With a title, it may be sloppier."""
     titled = regex(r"(?i)\n\W?title\W?[ \t]*[:=]").search(front)
     unlike_yaml = ("\n\n" if titled else "\n") + rf"(?!{KEY})[^\s#\]}}-]"
-    is_prose = regex(unlike_yaml).search("\n" + front.lstrip("\n"))  # between two rules
-    has_keys = titled or regex(rf"\n{KEY}").search(front) or not front.strip()
-    return (front, found.end()) if found[1] == "+++" or has_keys and not is_prose else ("", 0)
+    if regex(unlike_yaml).search("\n" + front.lstrip("\n")):
+        return False
+    return bool(titled or regex(rf"\n{KEY}").search(front))
 
 
 def unescape(escape: re.Match[str]) -> str:
@@ -780,11 +775,16 @@ def exclusions(folder: str, globs: Sequence[str]) -> re.Pattern[str]:
     """Matches "/" + a path within the folder if a glob does. A glob may also name the folder."""
     from fnmatch import translate
 
-    patterns, tops = [], [f(folder) for f in (os.path.normpath, os.path.abspath, os.path.realpath)]
+    def spelt_alike(path: str) -> str:
+        return normal("NFC", path).replace("\\", "/")
+
+    tops = os.path.normpath(folder), os.path.abspath(folder), os.path.realpath(folder)
+    patterns = []
     for glob in [globs] if isinstance(globs, str) else globs:
-        glob = normal("NFC", glob).replace("\\", "/").removeprefix("./").rstrip("/")
-        for top in [normal("NFC", top).replace("\\", "/") + "/" for top in tops]:
-            glob = "/" + glob.removeprefix(top) if glob.startswith(top) else glob
+        glob = spelt_alike(glob).removeprefix("./").rstrip("/")
+        for top in map(spelt_alike, tops):
+            if glob.startswith(top + "/"):
+                glob = glob.removeprefix(top)
         patterns.append("(?:|/|.*/(?=[^/]*$))" + translate(glob))  # the path, or its last part
     return re.compile("|".join(patterns), re.I if os.name == "nt" else 0)
 
@@ -1059,6 +1059,17 @@ def contenders(raw: bytearray, most: int, slack: int, k: int) -> list[int]:
 
 
 # ==== The command =================================================================================
+
+
+def print_hits(folder: str, query: str) -> int:
+    """The lecture's command. The status is 0 with hits and 1 with none."""
+    posts = load_posts(folder)
+    index = Index({slug: text for slug, (_, text) in posts.items()})
+    for name, hits in ("TF-IDF", index.tfidf(query, 3)), ("BM25", index.bm25(query, 3)):
+        print(name)
+        for slug, score in hits:
+            print(f"  {score:7.3f}  {printable(posts[slug][0])}")
+    return 0 if hits else 1
 
 
 def main() -> int:

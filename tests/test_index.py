@@ -142,8 +142,7 @@ class Behaviour(unittest.TestCase):
 
     def test_an_index_of_counts_made_earlier_ranks_alike(self):
         built = Index({"a": "cat cat 秘密鍵", "b": "dog cat", "c": "dog"})
-        for norm in built.norm, ():
-            index = Index.of(built.ids, built.postings, built.length, norm=norm)
-            self.assertEqual(index.bm25("cat 鍵"), built.bm25("cat 鍵"))
-            self.assertEqual(index.norm, norm)
-            self.assertEqual(index.tfidf("cat 鍵"), built.tfidf("cat 鍵"))
+        index = Index.of(built.ids, built.postings, built.length, search.tok_bigram)
+        self.assertEqual(index.bm25("cat 鍵"), built.bm25("cat 鍵"))
+        self.assertEqual(index.norm, ())
+        self.assertEqual(index.tfidf("cat 鍵"), built.tfidf("cat 鍵"))

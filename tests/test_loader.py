@@ -105,6 +105,7 @@ class Markup(unittest.TestCase):
             "__zebra _big_ cat__ __a _b___": "zebra big cat a b",
             "Ver&shy;siche&#173;rung": "versicherung",
             "wait..._now_ a._b_": "wait now a _b_",
+            "\x1b[1;31merror\x1b[0m: no": "error no",
             "имя_поля_ _да_": "имя_поля_ да",
             "> ```\n> _a_\n\n_b_": "_a_ b",
             "_id\n\nfoo_": "_id foo_",

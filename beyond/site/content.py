@@ -71,9 +71,9 @@ def repeated(pages: Sequence[Sequence[Line]]) -> set[str]:
     """The lines that most pages have, but for a date. One that recurs in a page is its text."""
     counted = (Counter([line.text for line in lines if not line.is_code]) for lines in pages)
     texts = [text for counts in counted for text, count in counts.items() if count <= 2]
-    forms = [re.sub(r"\d+", "0", text) if is_dated(text) else text for text in texts]
-    common = on_most(forms, len(pages), LEAST_PAGES)
-    return {text for text, form in zip(texts, forms) if form in common}
+    undated = {text: re.sub(r"\d+", "0", text) for text in set(texts) if is_dated(text)}
+    common = on_most(map(undated.get, texts, texts), len(pages), LEAST_PAGES)
+    return common | {text for text, form in undated.items() if form in common}
 
 
 def loose_rows(lines: Sequence[Line], furniture: set[str], titles: set[str]) -> set[int]:
@@ -172,8 +172,8 @@ class Sifter:
 
     def drop_lists(self) -> None:
         """The likeliest lists go first, so that of two pages that quote each other, one stays."""
-        has_cards = set()
-        for path in sorted(self.lines, key=self.link_share, reverse=True):
+        has_cards, order = set(), sorted(self.lines, key=self.link_share, reverse=True)
+        for path in order:
             lines = self.without_cards(path)
             if len(lines) < len(self.lines[path]):
                 has_cards.add(path)
@@ -183,7 +183,7 @@ class Sifter:
         uses = Counter(t for lines in self.lines.values() for t in {line.text for line in lines})
         shared = {text for text, count in uses.items() if count >= LEAST_PAGES}
         pictures = Counter(source for path in self.lines for source in self.scans[path].pictures)
-        for path in sorted(self.lines, key=self.link_share, reverse=True):
+        for path in order:
             lines = [line for line in self.lines[path] if line.text not in furniture]
             shows_picture = any(
                 pictures[source] < LEAST_PAGES for source in self.scans[path].pictures

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import gc
 import pickle
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from math import ceil
 from typing import TypeVar
 
 from ..index import forks
@@ -16,20 +17,21 @@ from ..terminal import progress
 T = TypeVar("T")
 R = TypeVar("R")
 
-LEAST_SHARE = 20  # fewer pages would not repay a fork
+LEAST_BATCH = 20  # fewer pages would not repay a fork
 
 
-def on_every_core(work: Callable[[T], R], items: Sequence[T], label: str) -> list[R]:
-    """Equal to list(map(work, items))."""
-    shares = max(1, min(cores(), len(items) // LEAST_SHARE))
+def in_batches(work: Callable[[Iterable[T]], R], items: Sequence[T], label: str) -> list[R]:
+    """Cut the items into a batch for each core, in their order, and give each batch's result."""
+    number = max(1, min(cores(), len(items) // LEAST_BATCH))
+    size = ceil(len(items) / number)
 
-    def pickled(share: int) -> bytes:
-        return pickle.dumps([work(item) for item in items[share::shares]])
+    def pickled(start: int) -> bytes:
+        return pickle.dumps(work(items[start : start + size]))
 
-    others = [forks.start(partial(pickled, share)) for share in range(1, shares)]
-    done = [[work(items[n]) for n in progress(range(len(items)), label) if n % shares == 0]]
-    done += [pickle.loads(wait()) for wait in others]
-    return [done[n % shares][n // shares] for n in range(len(items))]
+    others = [forks.start(partial(pickled, n * size)) for n in range(1, number)]
+    steps = progress(range(len(items)), label)  # this batch's progress stands for all of theirs
+    own = work(items[step // number] for step in steps if step % number == 0)
+    return [own, *(pickle.loads(wait()) for wait in others)]
 
 
 @contextmanager

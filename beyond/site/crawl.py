@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections import ChainMap, Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from posixpath import dirname
+from random import Random
 from typing import NamedTuple
 
 from .. import search
 from ..terminal import note
 from .article import Article, sections_of
 from .content import Sifter
-from .cores import on_every_core
+from .cores import in_batches
 from .hidden import Selector
 from .languages import languages_of
 from .paths import address, candidates, html_files, page_at, refusals, steps
@@ -31,7 +33,7 @@ class Crawl(NamedTuple):
 
 def style_sheet(site: Path, page: str, link: str) -> str:
     """The style sheet that a page links to, if it is one of the site's files."""
-    files = (site / path for path in candidates(link, page) if not path.startswith(".."))
+    files = (site / path for path in candidates(link, dirname(page)) if not path.startswith(".."))
     return next((file.read_text("utf-8", "replace") for file in files if file.is_file()), "")
 
 
@@ -49,6 +51,18 @@ def scan_file(
         )
     except (OSError, ValueError) as error:
         return search.cause(error)
+
+
+def scan_files(
+    site: Path, wanted: list[str], paths: Collection[str], selectors: Sequence[Selector]
+) -> dict[str, Scan | str]:
+    """Read on every core. The pages are shuffled, so that no core gets all the long ones."""
+
+    def work(batch: Iterable[str]) -> dict[str, Scan | str]:
+        return {path: scan_file(site, paths, selectors, path) for path in batch}
+
+    read = ChainMap(*in_batches(work, Random(0).sample(wanted, len(wanted)), "Reading"))
+    return {path: read[path] for path in wanted}
 
 
 def articles_of(scans: Mapping[str, Scan], sifted: Sifter) -> list[Article]:
@@ -70,9 +84,9 @@ def crawl(site: Path, exclude: Sequence[str] = (), selectors: Sequence[Selector]
     paths = html_files(site)
     left_out = refusals(site, paths, exclude)
     wanted = [path for path in paths if path not in left_out]
-    read = on_every_core(partial(scan_file, site, set(paths), selectors), wanted, "Reading")
+    read = scan_files(site, wanted, set(paths), selectors)
     scans = {}
-    for path, found in zip(wanted, read):
+    for path, found in read.items():
         if isinstance(found, str):
             note(f"skipped {found}")
             left_out[path] = UNREADABLE
@@ -80,7 +94,9 @@ def crawl(site: Path, exclude: Sequence[str] = (), selectors: Sequence[Selector]
             left_out[path] = found.refusal
         else:
             scans[path] = found
-    met = {name for found in read if isinstance(found, Scan) for name in found.selectors_met}
+    met = {
+        name for found in read.values() if isinstance(found, Scan) for name in found.selectors_met
+    }
     for unmet in (each.written for each in selectors if each.written not in met):
         note(f"--exclude-selector {unmet} matches nothing")
 

@@ -11,9 +11,10 @@ from typing import NamedTuple
 from .places import Place, places
 from .rows import LONGEST, Rows
 from .shown import inside_any
-from .tree import Element, Tree
+from .tree import BREAK, Element, Tree, one_line
 
 PICTURES = ("img", "video", "audio", "iframe", "canvas", "object", "embed")
+NOT_LETTERS = re.compile(r"[\W\d]+")
 ENDS_SENTENCE = re.compile(r"[.!?。！？…][\"'”’」)]*$")
 
 Resolver = Callable[[str], str]  # a link's address -> the file of the site's page there, or ""
@@ -37,7 +38,7 @@ class Line(NamedTuple):
 
 def letters(text: str) -> int:
     """How much a text says, apart from dates and numbers. A kanji counts as three letters."""
-    return len(re.sub(r"[\W\d]+", "", text).encode())
+    return len(NOT_LETTERS.sub("", text).encode())
 
 
 def link_rows(rows: Rows, resolve: Resolver) -> dict[int, tuple[str, ...]]:
@@ -46,9 +47,10 @@ def link_rows(rows: Rows, resolve: Resolver) -> dict[int, tuple[str, ...]]:
     inside: dict[int, list[tuple[str, str]]] = defaultdict(list)  # row -> (address, text)
     for link in tree.find("a"):
         if (address := link.tag.get("href")) and link.end - link.start < LONGEST:
-            text = tree.text(link)
-            for row in rows.of(link) if text else ():
-                inside[row].append((address, text))
+            texts = "".join(tree.parts[link.start : link.span().stop]).split(BREAK)
+            for row, text in enumerate(map(one_line, texts), rows.at(link.start)):
+                if text:
+                    inside[row].append((address, text))
     found = {}
     for row, links in inside.items():
         line, linked = rows.texts[row], "".join(text for _, text in links)

@@ -6,6 +6,7 @@ import os
 import posixpath
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote
 
@@ -82,8 +83,9 @@ def address(path: str) -> str:
     return quote(os.fsencode(re.sub(r"(^|/)index\.html$", r"\1", path)))
 
 
-def candidates(link: str, source: str) -> list[str]:
-    """The paths in the site that a link in the file `source` may mean, the likeliest first.
+@lru_cache(maxsize=10_000)  # most links are on many pages
+def candidates(link: str, folder: str) -> list[str]:
+    """The paths in the site that a link from this folder may mean, the likeliest first.
 
     The site's host and sub-path are unknown, so an absolute address may have any number of steps
     before the site's own. The home page is too easy a match for that, unless the host is left out.
@@ -93,8 +95,8 @@ def candidates(link: str, source: str) -> list[str]:
     if scheme and not host:  # such as mailto:
         return []
     if not host and not path.startswith("/"):
-        found = posixpath.normpath(posixpath.join(posixpath.dirname(source), path))
-        return [found.removeprefix(".") if found == "." else found] if path else [source]
+        found = posixpath.normpath(posixpath.join(folder, path))
+        return ["" if found == "." else found]
     parts = path.strip("/").split("/")
     endings = ["/".join(parts[n:]) for n in range(min(len(parts), 4))]
     return [ending for ending in endings if ending.removesuffix("index.html") or not host]
@@ -102,8 +104,10 @@ def candidates(link: str, source: str) -> list[str]:
 
 def page_at(link: str, source: str, paths: Collection[str]) -> str:
     """The page that a link in the file `source` leads to, or "" if it leaves the site's pages."""
-    for path in candidates(link, source):
-        for file in path, posixpath.join(path, "index.html"), f"{path}.html":
+    if not (link := link.partition("#")[0].partition("?")[0]):
+        return source
+    for path in candidates(link, source.rpartition("/")[0]):
+        for file in path, f"{path}/index.html".lstrip("/"), f"{path}.html":
             if file in paths or file == "index.html":
                 return file
     return ""

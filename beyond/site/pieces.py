@@ -3,7 +3,7 @@
 The first file has each page's id and length, and the roots of five shelves (see shelves.py):
 
     words        word -> how many pages hold it
-    postings     word -> [ids, rows, is it common]. A row is [weighted count, places, names].
+    postings     word -> [ids, rows, true if common]. A row is [weighted count, places, any names].
     common       word -> [ids, places], for a common word: its rows have only the first place
     definitions  the last part of a name -> [id, place, the whole name] for each definition
     texts        id and place -> [url, title, heading, anchor, the text from that place on]
@@ -16,9 +16,11 @@ and where in it the word stands. Here the title's place is -1, and the file name
 
 from __future__ import annotations
 
+import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, islice
 from operator import sub
 from typing import NamedTuple
 from zlib import crc32
@@ -26,7 +28,7 @@ from zlib import crc32
 from ..rank.fields import Fields, fields_of, weighted_counts
 from ..rank.words import tok_words, versions
 from .article import Article, Section
-from .cores import on_every_core
+from .cores import in_batches
 from .places import last_part
 from .shelves import Pieces, add_piece, dump, shelve
 
@@ -42,15 +44,20 @@ Numbers = dict[str, list[int]]
 
 
 class Filed(NamedTuple):
-    """One page's share of the shelves."""
+    """What the shelves hold of one page, apart from its rows."""
 
     title: str
     length: float
-    counts: dict[str, float]
-    places: Numbers  # as gaps
-    names: Numbers
     definitions: list[tuple[int, str]]  # (place, name)
     texts: dict[int, str]  # place -> JSON
+
+
+class Batch(NamedTuple):
+    """One core's share of the pages."""
+
+    pages: dict[int, Filed]
+    holders: Numbers  # word -> ids
+    rows: dict[str, str]  # word -> its rows, as JSON without the outer brackets
 
 
 def page_ids(urls: Sequence[str]) -> list[int]:
@@ -108,8 +115,8 @@ def name_mentions(fields: Fields, heading_places: list[int]) -> Numbers:
     return found
 
 
-def file_article(article: Article) -> Filed:
-    """Cut a page into tokens, and work out all that the shelves hold of it."""
+def file_article(article: Article) -> tuple[Filed, dict[str, str]]:
+    """Cut a page into tokens, and work out its row for each, as JSON without brackets."""
     fields = fields_of(article.page())
     counts, length = weighted_counts(fields)
     url, title = article.url, (article.title or article.url)[:MOST_SHOWN]
@@ -123,37 +130,50 @@ def file_article(article: Article) -> Filed:
         for place, text in found:
             texts[place] = dump([url, title, section.heading[:MOST_SHOWN], anchor, text])
     places = place_gaps(fields, [name for _, name in definitions])
-    names = name_mentions(fields, heading_places)
-    return Filed(title, length, counts, places, names, definitions, texts)
+    # Python writes a list of numbers as JSON does, and several times sooner than `dump`.
+    rows = {word: f"{count},{places.get(word, [])}" for word, count in counts.items()}
+    for word, names in name_mentions(fields, heading_places).items():
+        rows[word] += f",{names}"
+    return Filed(title, length, definitions, texts), rows
 
 
-def first_places(place_gaps: list[int]) -> list[int]:
+def file_articles(articles: Iterable[tuple[int, Article]]) -> Batch:
+    """File some (id, page), in the order of their ids, and gather their rows by word."""
+    pages: dict[int, Filed] = {}
+    holders: Numbers = defaultdict(list)
+    rows: dict[str, list[str]] = defaultdict(list)
+    for page_id, article in articles:
+        pages[page_id], page_rows = file_article(article)
+        for word, row in page_rows.items():
+            holders[word].append(page_id)
+            rows[word].append(row)
+    joined = {word: f"[{'],['.join(found)}]".replace(" ", "") for word, found in rows.items()}
+    return Batch(pages, holders, joined)
+
+
+def first_place(place_gaps: list[int]) -> list[int]:
     """What a common word's row keeps of its places: the first in the title or the text."""
-    place = 0
-    for gap in place_gaps:
-        place += gap
-        if place > ASIDE:
-            return [place]
-    return []
+    return list(islice((place for place in accumulate(place_gaps) if place > ASIDE), 1))
 
 
-def word_tables(pages: dict[int, Filed]) -> dict[str, dict[str, str]]:
+def word_tables(batches: list[Batch]) -> dict[str, dict[str, str]]:
     """The three tables whose keys are words."""
     holders: Numbers = defaultdict(list)
-    rows = defaultdict(list)
-    for page_id, filed in pages.items():
-        places, names = filed.places, filed.names
-        for word, count in filed.counts.items():
-            holders[word].append(page_id)
-            rows[word].append((count, places.get(word, []), names.get(word, [])))
+    parts = defaultdict(list)
+    for batch in batches:
+        for word, ids in batch.holders.items():
+            holders[word] += ids
+            parts[word].append(batch.rows[word])
     words, postings, common = {}, {}, {}
     for word, ids in holders.items():
-        found = rows[word]
-        if is_common := sum([len(row_places) for _, row_places, _ in found]) > MOST_PLACES:
-            common[word] = dump([gaps(ids), [row_places for _, row_places, _ in found]])
-            found = [(count, first_places(at), named) for count, at, named in found]
-        words[word] = str(len(ids))
-        postings[word] = dump([gaps(ids), found, int(is_common)])
+        id_gaps, rows = ",".join(map(str, gaps(ids))), f"[{','.join(parts[word])}]"
+        words[word], postings[word] = str(len(ids)), f"[[{id_gaps}],{rows}]"
+        if len(rows) > 2 * MOST_PLACES:  # no shorter text can hold so many numbers
+            found = json.loads(rows)
+            if sum(len(places) for _, places, *_ in found) > MOST_PLACES:
+                common[word] = dump([gaps(ids), [places for _, places, *_ in found]])
+                firsts = [[count, first_place(places), *names] for count, places, *names in found]
+                postings[word] = dump([gaps(ids), firsts, True])
     return {"words": words, "postings": postings, "common": common}
 
 
@@ -185,8 +205,9 @@ def text_table(pages: dict[int, Filed]) -> dict[str, str]:
 def add_language(articles: Sequence[Article], pieces: Pieces) -> str:
     """Add these pages' index to the pieces, and give the name of its first file."""
     ids = page_ids([article.url for article in articles])
-    pages = dict(sorted(zip(ids, on_every_core(file_article, articles, "Indexing"))))
-    tables = word_tables(pages)
+    batches = in_batches(file_articles, sorted(zip(ids, articles)), "Indexing")
+    pages = {page_id: filed for batch in batches for page_id, filed in batch.pages.items()}
+    tables = word_tables(batches)
     tables.update(definitions=definition_table(pages), texts=text_table(pages))
     first = {name: shelve(table, FILE_BYTES[name], pieces) for name, table in tables.items()}
     first.update(ids=dump(gaps(list(pages))), lengths=dump([p.length for p in pages.values()]))

@@ -75,7 +75,9 @@ def size(tree: Tree, span: range) -> int:
 
 def main_span(tree: Tree) -> range | None:
     """<main>, or else an only <article> that holds a title or most of the text."""
-    mains = [e for e in tree.elements if e.tag.name == "main" or e.tag.get("role") == "main"]
+    mains = tree.find("main") or [
+        e for e in tree.elements if e.tag.attributes.get("role") == "main"
+    ]
     if mains:
         span = range(mains[0].start, max(main.end for main in mains))
         if size(tree, span):

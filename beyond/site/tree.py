@@ -13,6 +13,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from html import unescape
+from operator import attrgetter
 
 BREAK = "\0"  # stands in the text wherever a line ends
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -163,6 +164,7 @@ class Tree:
     def __init__(self, html: str) -> None:
         self.parts = parts = MARKUP.split(html.replace(BREAK, ""))  # text, tag, text, tag, ...
         self.elements: list[Element] = []
+        self.by_name: dict[str, list[Element]] = defaultdict(list)  # filled when first needed
         nesting = Nesting()
         for at, tag in zip(range(1, len(parts), 2), map(read_tag, parts[1::2])):
             parts[at] = BREAK if tag.name in LINE_ENDING else ""
@@ -176,8 +178,11 @@ class Tree:
 
     def find(self, *names: str) -> list[Element]:
         """The elements with one of these names."""
-        wanted = set(names)
-        return [element for element in self.elements if element.tag.name in wanted]
+        if not self.by_name:
+            for element in self.elements:
+                self.by_name[element.tag.name].append(element)
+        found = [element for name in names for element in self.by_name.get(name, ())]
+        return sorted(found, key=attrgetter("start"))
 
     def text(self, element: Element) -> str:
         """All the text inside, on one line."""
@@ -197,6 +202,7 @@ class Tree:
         if spans:
             gone = self.blank(spans)
             self.elements = [element for element in self.elements if not gone[element.start]]
+            self.by_name.clear()
 
 
 def one_line(text: str) -> str:

@@ -45,14 +45,14 @@ class Shelves(unittest.TestCase):
 class Places(unittest.TestCase):
     def test_a_stretch_knows_the_place_of_its_first_token(self):
         page = article("Python 3.11 has getRetries.", "秘密鍵です。", "C++!", "An otter. " * 700)
-        tokens, texts = tok_words(page.page().text), pieces.file_article(page).texts
+        tokens, texts = tok_words(page.page().text), pieces.file_article(page)[0].texts
         self.assertEqual(len(texts), 6)
         for place, text in texts.items():
             self.assertEqual(tokens[place], tok_words(json.loads(text)[-1])[0])
 
     def test_every_field_has_places_and_no_two_entries_touch(self):
         page = article("x a", title="a x", steps=["a", "a"], tags=["a b"])
-        places = pieces.file_article(page).places
+        places = {word: rows[0][1] for word, (_, rows) in build([page])[1]["postings"].items()}
         *aside, in_title, in_text = accumulate(places["a"])
         self.assertEqual((in_title, in_text), (-2, 1))
         self.assertEqual([place - pieces.ASIDE for place in aside], [-7, -5, -3])
@@ -61,8 +61,8 @@ class Places(unittest.TestCase):
     def test_a_common_words_places_are_kept_apart(self):
         with mock.patch.object(pieces, "MOST_PLACES", 2):
             _, found = build([article("b a b a a")])
-        self.assertEqual(found["postings"]["b"][1:], [[[2, [0, 2], []]], 0])
-        self.assertEqual(found["postings"]["a"][1:], [[[3, [1], []]], 1])
+        self.assertEqual(found["postings"]["b"][1:], [[[2, [0, 2]]]])
+        self.assertEqual(found["postings"]["a"][1:], [[[3, [1]]], True])
         self.assertEqual(
             {word: value[1] for word, value in found["common"].items()}, {"a": [[1, 2, 1]]}
         )

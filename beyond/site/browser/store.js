@@ -173,7 +173,7 @@ export class SiteIndex {
   async rows(word) {
     if (!(await this.has(word))) return [];
     return this.gather(async (language, start) =>
-      (await language.byPage("postings", word)).map(([page, [count, gaps, names]]) => {
+      (await language.byPage("postings", word)).map(([page, [count, gaps, names = []]]) => {
         const places = runningSums(gaps).filter((place) => place > ASIDE);
         return { word, page: start + page, count, places, names: inNames(names) };
       }),

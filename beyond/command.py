@@ -196,7 +196,11 @@ def run(defaults: Defaults) -> int:
     args.methods = [args.method] if args.method else usual
     if args.k is None:
         args.k = defaults.k if args.query else sys.maxsize
-    results = search_each_way(args)
+    gc.disable()  # a search makes many lists and few cycles, and the program ends straight after
+    try:
+        results = search_each_way(args)
+    finally:
+        gc.enable()
     notes = slips(args) + [note for hits in results for note in hits.notes]
     notes = list(dict.fromkeys(notes))
     for note in notes:

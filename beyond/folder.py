@@ -75,12 +75,7 @@ class Folder:
     ) -> HitList:
         """The k best hits. Raises ValueError for a bad argument, and OSError for a bad folder."""
         method = method or (HYBRID if self.model else "best")
-        if method == HYBRID and not self.model:
-            raise ValueError("the hybrid needs --embeddings URL and --model NAME")
-        if method not in METHOD_NAMES or tokenizer not in search.TOKENIZERS:
-            raise ValueError(
-                f"method is one of {METHOD_NAMES}, tokenizer of {[*search.TOKENIZERS]}"
-            )
+        self.check_names(method, tokenizer)
         search.check_knobs(k, search.K1 if k1 is None else k1, search.B if b is None else b)
         asked = Query(query, listed(tags), listed(without), tokenizer, k1, b, listed(within))
         lists_tags = bool(asked.tags) and not query.strip()
@@ -120,6 +115,14 @@ class Folder:
         if not hits:
             notes += self.why_nothing(query, ranker, wanted)
         return HitList(hits, notes)
+
+    def check_names(self, method: str, tokenizer: str) -> None:
+        """Raise ValueError for a method or a tokenizer that there isn't."""
+        if method == HYBRID and not self.model:
+            raise ValueError("the hybrid needs --embeddings URL and --model NAME")
+        tokenizers = list(search.TOKENIZERS)
+        if method not in METHOD_NAMES or tokenizer not in tokenizers:
+            raise ValueError(f"method is one of {METHOD_NAMES}, tokenizer of {tokenizers}")
 
     def rank(self, query: str, k: int = 10, passages: bool = False) -> list[tuple[str, float]]:
         """Only the best ranking's (id, score), for measuring it. Quotes are punctuation here."""
@@ -176,15 +179,13 @@ class Folder:
     def why_nothing(self, query: Query, ranker: Ranker, wanted: Wanted) -> list[str]:
         """Notes on an empty result whose cause is not plain."""
         notes = []
+        words_match = query.text.strip() and ranker.top(1, lambda doc: True)
         if query.within and ranker.top(1, wanted):
             notes.append("posts match, but only outside what --in names")
-        elif query.text.strip() and ranker.top(1, lambda doc: True):
-            if query.tags or query.without:
-                notes.append(
-                    "posts hold these words, but none that passes --tag, --not and any phrase"
-                )
-            elif query.phrases:
-                notes.append("no post holds every quoted phrase; try without the quotes")
+        elif words_match and (query.tags or query.without):
+            notes.append("posts hold these words, but none that passes --tag, --not and any phrase")
+        elif words_match and query.phrases:
+            notes.append("no post holds every quoted phrase; try without the quotes")
         trackers = zip(self.manager.prefixes, self.manager.trackers)
         if ignored := [prefix + path for prefix, t in trackers for path in t.listing.ignored]:
             more = f" and {len(ignored) - 1:,} more" if ignored[1:] else ""

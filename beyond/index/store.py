@@ -11,7 +11,7 @@ from __future__ import annotations
 import os
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from itertools import compress
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ Watch = Callable[[list[Batch]], Iterable[Batch]]  # goes through the batches, an
 class LiveFiles:
     """A segment's files, and which of them are as it holds them."""
 
-    def __init__(self, segment: Segment, current: set[int] | Stamps) -> None:
+    def __init__(self, segment: Segment, current: Container[int]) -> None:
         _, stamps, weights, starts = segment.files
         self.segment, self.stamps = segment, array("q", stamps).tolist()
         self.weights = array("I", weights)

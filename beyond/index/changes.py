@@ -56,7 +56,7 @@ class Tracker:
         states = in_shares(partial(states_of, self.folder), names, shares)
         has_changed = states != self.states or names is not self.names
         if has_changed:
-            self.stamps = dict(zip(map(stamp, names, states), listing.paths))
+            self.stamps = dict(zip(stamps_of(names, states), listing.paths))
         self.listing, self.names, self.states = listing, names, states
         return has_changed
 
@@ -85,14 +85,15 @@ def state_of(path: bytes) -> int:
         return MISSING
 
 
-def stamp(name: bytes, state: int) -> int:
-    """It has 63 bits or more, so no two are alike, even on a 32-bit system."""
-    return state ^ crc32(name) << 31
+def stamps_of(names: list[bytes], states: list[int]) -> list[int]:
+    """Each has 63 bits or more, so no two are alike, even on a 32-bit system."""
+    return [state ^ crc32(name) << 31 for name, state in zip(names, states)]
 
 
 def stamp_of(path: str, status: os.stat_result) -> int:
     """The stamp of the file at this path in its folder."""
-    return stamp(os.fsencode(path), hash(what_changes(status)))
+    [stamp] = stamps_of([os.fsencode(path)], [hash(what_changes(status))])
+    return stamp
 
 
 def wait_for_the_tick(changed: int) -> None:

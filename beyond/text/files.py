@@ -63,11 +63,11 @@ class Walk:
     """One pass through a folder. It asks git at each repository, unless told what is `unwanted`."""
 
     def __init__(
-        self, folder: str, follow: bool, ignore: bool, unwanted: Names | None = None
+        self, folder: str, follow: bool, ignore: bool, is_kept: bool, unwanted: Names | None = None
     ) -> None:
         self.folder, self.follow, self.ignore = folder, follow, ignore
         self.unwanted, self.asks_git = unwanted or {}, unwanted is None
-        self.began = time.time_ns()
+        self.is_kept, self.began = is_kept, time.time_ns()  # a single search keeps nothing
         self.places: dict[str, Place] = {}
         self.folders: list[str] = []
         self.ignored: list[str] = []
@@ -90,7 +90,8 @@ class Walk:
             if self.asks_git:
                 self.ask_git(under, place)
         entries = self.read_ahead.pop(under, None) or search.scan_folder(self.folder, under)
-        self.entries[under] = entries
+        if self.is_kept:
+            self.entries[under] = entries
         if not (unwanted := self.unwanted.get(as_git_spells(under))):
             return entries
         kept = []
@@ -224,7 +225,7 @@ def walk(
     A caller that walks again and again gives its `earlier` listing. That spares it running git,
     and even reading the folders while no name in them has come or gone.
     """
-    fresh = Walk(folder, follow, ignore)
+    fresh = Walk(folder, follow, ignore, is_kept=bool(earlier and earlier.paths))
     if earlier and (not earlier.answer or earlier.answer.holds()):
         if is_current(earlier, fresh.place("")):
             return earlier
@@ -233,7 +234,7 @@ def walk(
     found = fresh.listing(exclude)
     if found.ignored and not found.paths:
         return walk(folder, exclude, follow, ignore=False)
-    if not earlier or not earlier.paths or fresh.trouble:  # a single search keeps nothing
+    if not fresh.is_kept or fresh.trouble:
         return found
     if not fresh.places:
         return found._replace(folders=fresh.folder_changes())
@@ -254,7 +255,7 @@ def walk_as_before(
     """The listing by git's earlier answer. None if there is none, or there are new names."""
     if not (answer := earlier.answer):
         return None
-    again = Walk(folder, follow, True, answer.unwanted)
+    again = Walk(folder, follow, ignore=True, is_kept=True, unwanted=answer.unwanted)
     found = again.listing(exclude)
     if again.places != answer.places or set(again.folders) != set(answer.folders):
         return None

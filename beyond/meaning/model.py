@@ -126,7 +126,7 @@ class Embedder:
         inputs = {key: part for parts in queries for key, part in parts.items()}
         with self.model.vectors() as kept:
             kept.claim(owner, "queries", inputs)
-        self.fetch(inputs, "queries")
+        self.fetch(inputs, "query", "queries")
         with self.model.vectors() as kept:
             found = [[vector for key in parts for vector in kept.get(key)] for parts in queries]
         return [mean_of(vectors) if vectors else [] for vectors in found]
@@ -191,7 +191,7 @@ class Embedder:
             for place, keys in claims.items():
                 kept.claim(place, "passages " + self.model.passage_prefix, keys)
             kept.tidy()
-        self.fetch(texts, "passages")
+        self.fetch(texts, "passage", "passages")
 
         made = {}
         for reader in new:
@@ -204,16 +204,17 @@ class Embedder:
                     )
         return made
 
-    def fetch(self, texts: dict[int, Input], kind: str) -> None:
+    def fetch(self, texts: dict[int, Input], one: str, many: str) -> None:
         """Send the texts that have no vectors yet, saying so first, and keep each answer."""
         with self.model.vectors() as kept:
             new = [key for key in texts if not kept.has(key)]
         if not new:
             return
         size = sum(len(texts[key].prefix) + len(texts[key].text) for key in new)
-        self.note(f"sending {len(new):,} {kind} ({size:,} characters) to {self.client.host}")
+        amount = f"1 {one}" if len(new) == 1 else f"{len(new):,} {many}"
+        self.note(f"sending {amount} ({size:,} characters) to {self.client.host}")
         batch = []
-        for key in self.model.progress(new, f"Embedding {kind}"):
+        for key in self.model.progress(new, f"Embedding {many}"):
             batch.append(key)
             if len(batch) == BATCH or key == new[-1]:
                 self.fetch_batch({key: texts[key] for key in batch}, is_last=key == new[-1])

@@ -16,10 +16,11 @@ from .systems import BestIndex
 
 # Unlike a search, measuring has nothing to fall back on, so it waits as long as it takes.
 PATIENT = Patience(timeout=600, waits=[1, 2, 4, 8, 16, 32], longest_wait=120)
+HITS = 10  # as many as the metrics read, and as a search asks for
 
 
 def runs_with(model: Model, collection: Collection, best: BestIndex) -> tuple[Run, Run]:
-    """Every query's top 10 by nearness alone, and by the hybrid."""
+    """Every query's best posts by nearness alone, and by the hybrid."""
     model.progress = terminal.progress
     embedder = Embedder(model, terminal.note, PATIENT)
     owner = f"evaluate.py {os.path.abspath(collection.folder or collection.name)}"
@@ -38,6 +39,6 @@ def runs_with(model: Model, collection: Collection, best: BestIndex) -> tuple[Ru
     for query, vector in zip(terminal.progress(collection.queries, "Comparing"), vectors):
         if vector:
             nearness = Nearness(model, best.index, sketches, vector)
-            alone[query.id] = collection.hits(partial(nearest, nearness), query, 10)
-            hybrid[query.id] = collection.hits(partial(blended, nearness), query, 10)
+            alone[query.id] = collection.hits(partial(nearest, nearness), query, HITS)
+            hybrid[query.id] = collection.hits(partial(blended, nearness), query, HITS)
     return alone, hybrid

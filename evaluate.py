@@ -57,12 +57,12 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     return perf_counter() - start
 
 
-def print_cost(name: str, docs: dict[str, str], index: search.Index, first_build: float) -> None:
+def cost_of(name: str, docs: dict[str, str], index: search.Index, first_build: float) -> str:
     """The index's size, and the median of five builds. A slow build is timed only once."""
     builds = [first_build]
     builds += [seconds(search.Index, docs) for _ in range(4 if first_build < 0.2 else 0)]
     pickled = pickle.dumps((dict(index.postings), index.length, index.norm))
-    terminal.say(
+    return (
         f"[{name}] docs={index.N} chars={sum(map(len, docs.values())):,} "
         f"terms={len(index.postings):,} postings={sum(map(len, index.postings.values())):,} "
         f"pickle={len(pickled) / 1024:.0f}KiB build={median(builds) * 1000:.0f}ms"
@@ -109,11 +109,13 @@ def main() -> None:
         docs, start = collection.texts(), perf_counter()
         index = systems.build_index(collection, search.tok_bigram)
         first_build = perf_counter() - start
+        # It is timed before the other systems start, since they take the other cores.
+        cost = "" if asked.json else cost_of(collection.name, docs, index, first_build)
         compared = more.with_more(collection, lecture_systems(collection, index, asked.depth))
         if not asked.json:
             if number and not asked.brief:
                 print()
-            print_cost(collection.name, docs, index, first_build)
+            terminal.say(cost)
             print_quality(collection, compared, asked.brief)
             print_latency(collection, index)
         more.report(collection, index, compared)

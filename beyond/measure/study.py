@@ -7,8 +7,6 @@ import shlex
 from dataclasses import dataclass
 
 from .. import search, terminal
-from ..index import cache
-from ..index.segment import Damaged
 from . import sources, systems
 from .collection import DEPTH, Collection, Metrics, Run, System
 from .formats import chart
@@ -16,7 +14,7 @@ from .formats.export import export
 from .formats.trec import read_runs
 from .report import Report
 from .scores import EMBEDDINGS, HYBRID, OURS, Score
-from .systems import LECTURES, competing, fuse, replay
+from .systems import LECTURES, BestIndex, competing, fuse, replay
 
 
 @dataclass
@@ -33,6 +31,7 @@ class EvaluateOptions:
     svg: str | None
     run: list[str]
     export: str | None
+    no_cache: bool
     embeddings: str | None
     model: str | None
     query_prefix: str
@@ -67,6 +66,7 @@ def evaluate_options(doc: str | None) -> EvaluateOptions:
     add("--svg", metavar="FILE", help="draw MRR@10 as grouped bars")
     add("--run", action="append", default=[], metavar="FILE", help="another engine's TREC run")
     add("--export", metavar="DIR", help="write the BEIR layout, and our rankings as TREC runs")
+    add("--no-cache", action="store_true", help="neither read nor write the saved index or vectors")
     terminal.add_embeddings(parser, "try embeddings, alone and in the hybrid,")
     options = EvaluateOptions(**vars(parser.parse_args()))
     wants_model = options.model or options.query_prefix or options.passage_prefix
@@ -98,24 +98,16 @@ class Study:
         from ..meaning.model import Model  # only here is the network's code even loaded
         from .embeddings import runs_with
 
-        asked = self.options
-        model = Model(asked.embeddings, asked.model, asked.query_prefix, asked.passage_prefix)
+        asked, cache = self.options, not self.options.no_cache
+        prefixes = asked.query_prefix, asked.passage_prefix
+        model = Model(asked.embeddings, asked.model, *prefixes, cache)
 
-        def run() -> dict[str, System]:
-            best = systems.BestIndex(collection, cache=True)
+        def run(best: BestIndex) -> dict[str, System]:
             alone, hybrid = runs_with(model, collection, best)
-            runs = collection.runs({"Best": collection.system(best.rank, asked.depth)})
-            runs |= {EMBEDDINGS: alone, HYBRID: hybrid}
+            runs = {"Best": best.run(asked.depth), EMBEDDINGS: alone, HYBRID: hybrid}
             return {name: replay(run) for name, run in runs.items()}
 
-        try:
-            return run()
-        except Damaged as error:  # what is saved is only a cache
-            cache.remove(error.path)
-        try:
-            return run()
-        except Damaged:
-            raise ValueError(f"the files in {cache.home()} are damaged; delete them") from None
+        return systems.with_best_index(collection, cache, run)
 
     def with_more(self, collection: Collection, lectures: dict[str, System]) -> dict[str, System]:
         """The lecture's systems, and after them the others that the options ask to report."""
@@ -126,7 +118,7 @@ class Study:
         if embedded := self.embedded.pop(collection.name, {}):
             ours["Best"] = embedded.pop("Best")
         elif not options.brief or options.export:
-            ours["Best"] = collection.system(systems.BestIndex(collection).rank, options.depth)
+            ours["Best"] = systems.best(collection, options.depth, not options.no_cache)
         if options.export:
             self.export(options.export, collection, collection.runs(ours))
         others = self.other_engines(collection, ours["BM25"])

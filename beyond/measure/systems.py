@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
+from typing import TypeVar
 
 from .. import search, terminal
 from ..folder import Folder
 from ..index import forks
+from ..index.cache import home, remove
 from ..index.reader import IndexReader
+from ..index.segment import Damaged
 from ..rank import fields
 from ..rank.best import PageIndex, Ranking
 from ..rank.query import Query
@@ -25,7 +29,10 @@ TOKENIZER_OF: dict[str, search.Tokenizer] = {  # in the order of the report
     "Best": search.tok_stem,  # near enough to tell which words it would find in a page
 }
 LECTURES = "TF-IDF", "BM25", "BM25/space"
-WORTH_A_CORE = 2_000_000  # characters
+WORTH_A_CORE = 200_000  # characters
+QUERIES_FOR_A_CORE = 20
+TRIES = 10
+T = TypeVar("T")
 
 
 def build_index(collection: Collection, tokenize: search.Tokenizer) -> search.Index:
@@ -53,6 +60,7 @@ class BestIndex:
     """The everyday command's index of a collection. A BEIR document has only a title and a text."""
 
     def __init__(self, collection: Collection, cache: bool = False) -> None:
+        self.collection = collection
         self.index: IndexReader
         self.order: Order
         self.post_of: Callable[[int], str]
@@ -77,6 +85,32 @@ class BestIndex:
     def rank(self, text: str, k: int) -> search.Hits:
         return self.named(self.ranking(text).top(k))
 
+    def run(self, k: int) -> Run:
+        """Every query's k best posts. Forks take their share of a long list."""
+        queries, parent = self.collection.queries, os.getpid()
+
+        def ranked(share: list[LabelledQuery]) -> list[search.Hits]:
+            watched = terminal.progress(share, "Best") if os.getpid() == parent else share
+            return [self.collection.hits(self.rank, query, k) for query in watched]
+
+        shares = min(forks.cores(), len(queries) // QUERIES_FOR_A_CORE)
+        return dict(zip([query.id for query in queries], forks.in_shares(ranked, queries, shares)))
+
+
+def with_best_index(collection: Collection, cache: bool, work: Callable[[BestIndex], T]) -> T:
+    """Work with the index. If a saved file proves damaged, delete that and start over."""
+    for _ in range(TRIES):
+        try:
+            return work(BestIndex(collection, cache))
+        except Damaged as error:
+            remove(error.path)
+    raise ValueError(f"the files in {home()} are damaged; delete them, or add --no-cache")
+
+
+def best(collection: Collection, k: int, cache: bool) -> System:
+    """The everyday command's ranking, from its saved index if there is one."""
+    return replay(with_best_index(collection, cache, lambda index: index.run(k)))
+
 
 def bm25_with(tokenize: search.Tokenizer, collection: Collection, k: int) -> System:
     """BM25 with another tokenizer. In a large collection, a fork works it out meanwhile."""
@@ -86,7 +120,7 @@ def bm25_with(tokenize: search.Tokenizer, collection: Collection, k: int) -> Sys
         return {query.id: collection.hits(index.bm25, query, k) for query in collection.queries}
 
     is_large = sum(map(len, collection.docs.values())) >= WORTH_A_CORE
-    finished = cache(forks.start(run) if is_large else run)
+    finished = cache(forks.start(run) if is_large and forks.cores() > 1 else run)
     return lambda query: finished()[query.id]
 
 

@@ -79,7 +79,7 @@ def cost(command: list[str], cache: str) -> tuple[float, float, float]:
     # Linux would count this process's own peak as a child's, so a small parent stands between.
     parent = (
         "import os, sys, time; start = time.perf_counter()\n"
-        "child = os.spawnv(os.P_NOWAIT, sys.executable, sys.argv[1:]); use = os.wait4(child, 0)[2]\n"
+        "use = os.wait4(os.spawnv(os.P_NOWAIT, sys.executable, sys.argv[1:]), 0)[2]\n"
         "print(time.perf_counter() - start, use.ru_utime + use.ru_stime, use.ru_maxrss)"
     )
     env = {**os.environ, "XDG_CACHE_HOME": cache, "PYTHONDONTWRITEBYTECODE": ""}

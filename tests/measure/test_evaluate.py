@@ -58,6 +58,17 @@ class Reports(Evaluating):
                     quick = systems.bm25_with(tokenize, blog, 10)
                 self.assertEqual(list(map(quick, blog.queries)), list(map(plain, blog.queries)))
 
+    def test_best_is_the_same_saved_unsaved_damaged_and_on_several_cores(self):
+        plain = self.report("--no-cache")
+        self.assertFalse(self.caches.exists())
+        self.assertEqual(self.report(), plain)
+        [segment] = self.caches.glob("*/segment*")
+        self.best("fox")
+        self.assertEqual(list(self.caches.glob("*/segment*")), [segment])  # a search shares it
+        segment.write_bytes((data := segment.read_bytes())[:8] + bytes(200) + data[208:])
+        with mock.patch.object(systems, "QUERIES_FOR_A_CORE", 1):
+            self.assertEqual(self.report(), plain)
+
     def test_the_latency_is_the_median_and_the_95th_percentile(self):
         self.label("".join(f"fox {i}\towl\n" for i in range(5)))
         ticks = count()

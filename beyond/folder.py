@@ -150,7 +150,9 @@ class Folder:
     def index(self, passages: bool = False) -> None:
         """Bring the best ranking's index up to date now, so that no search need wait for it."""
         self.refresh()
-        self.manager.despite_damage(lambda: self.snapshot(fields.SCHEMA, passages))
+        snapshot = self.manager.despite_damage(lambda: self.snapshot(fields.SCHEMA, passages))
+        if self.model:  # this can take minutes, so it goes on in the background
+            self.model.embed_ahead(snapshot)
 
     def refresh(self) -> None:
         """Look at the files again. Any that changed are indexed when they are next needed."""

@@ -11,7 +11,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import fsum
-from threading import Lock
+from threading import Lock, Thread
+from time import perf_counter
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -28,10 +29,12 @@ from .sketch import Sketch
 from .vectors import VectorFile, Vectors, digest
 
 PROBE = Input("", "Which model is this?")
-BATCH = 31  # texts. With the probe, that is the most that TEI takes.
+FIRST_BATCH, LARGEST_BATCH = 8, 31  # texts. With the probe, 32 is the most that TEI takes.
+BATCH_SECONDS = 2  # a slow server gets smaller batches, so that progress shows and little is lost
 QUERY_PIECES = 4  # of a very long query, the model reads so many
+WAIT_FOR_A_TURN = 4  # seconds, while another thread is embedding
 AT_ONCE = Patience(timeout=4, waits=[0.2], longest_wait=0.5)  # for a search's query
-SOON = Patience(timeout=60, waits=[1, 2, 4], longest_wait=60)  # for its passages
+SOON = Patience(timeout=30, waits=[1, 2, 4], longest_wait=60)  # for its passages
 
 Note = Callable[[str], None]
 Progress = Callable[[Collection[Any], str], Iterable[Any]]  # (items, what is being done) -> items
@@ -92,9 +95,25 @@ class Model:
             self.sketches = WeakKeyDictionary()
             raise
 
+    def embed_ahead(self, index: IndexReader) -> None:
+        """Start on an index's vectors in a thread. Searches meanwhile go by keywords alone."""
+
+        def work() -> None:
+            try:
+                embedder = Embedder(self, self.note)
+                embedder.probe()
+                embedder.update(index, "")
+            except (Unavailable, Damaged):
+                pass  # the next search will meet it again, and say so or mend it
+            finally:
+                self.lock.release()
+
+        if self.lock.acquire(blocking=False):
+            Thread(target=work, daemon=True).start()
+
 
 class Embedder:
-    """One search's dealings with a model. Its queries come first, since they carry the probe."""
+    """One search's dealings with a model. They begin with the probe, which a query carries."""
 
     def __init__(self, model: Model, note: Note, patience: Patience = SOON) -> None:
         self.model, self.client, self.note = model, model.client, note
@@ -120,8 +139,7 @@ class Embedder:
 
     def embed_queries(self, texts: Sequence[str], owner: str) -> list[Vector]:
         """The same for the labelled queries of `owner`, which are kept. An empty one gets []."""
-        [[probe, *_]] = self.client.embed([PROBE], self.patience)
-        self.recognise(probe)
+        self.probe()
         queries = [{self.key(part): part for part in self.query_inputs(text)} for text in texts]
         inputs = {key: part for parts in queries for key, part in parts.items()}
         with self.model.vectors() as kept:
@@ -130,6 +148,11 @@ class Embedder:
         with self.model.vectors() as kept:
             found = [[vector for key in parts for vector in kept.get(key)] for parts in queries]
         return [mean_of(vectors) if vectors else [] for vectors in found]
+
+    def probe(self) -> None:
+        """Learn which model answers, where there is no query to send."""
+        [[probe, *_]] = self.client.embed([PROBE], self.patience)
+        self.recognise(probe)
 
     def recognise(self, probe: Vector) -> None:
         """Go on with the kept vectors if they are this model's, or else start afresh."""
@@ -143,15 +166,23 @@ class Embedder:
 
     def sketches(self, index: IndexReader, owner: str = "") -> list[Sketch]:
         """A sketch of each of the index's segments. An index in memory goes by the name `owner`."""
-        with self.model.lock:
-            with self.model.vectors() as kept:
-                found = {reader: self.kept_sketch(reader, kept) for reader in index.readers}
-            ready = {reader: sketch for reader, sketch in found.items() if sketch}
-            if len(ready) < len(found):
-                ready |= self.make_sketches(index, ready, owner)
-            for reader, sketch in ready.items():
-                self.model.sketches[reader.segment] = {self.mark: sketch}
-            return [ready[reader] for reader in index.readers]
+        if not self.model.lock.acquire(timeout=WAIT_FOR_A_TURN):
+            raise Unavailable("the passages are still being embedded; try again in a while")
+        try:
+            return self.update(index, owner)
+        finally:
+            self.model.lock.release()
+
+    def update(self, index: IndexReader, owner: str) -> list[Sketch]:
+        """The same, for a thread that holds the model's lock."""
+        with self.model.vectors() as kept:
+            found = {reader: self.kept_sketch(reader, kept) for reader in index.readers}
+        ready = {reader: sketch for reader, sketch in found.items() if sketch}
+        if len(ready) < len(found):
+            ready |= self.make_sketches(index, ready, owner)
+        for reader, sketch in ready.items():
+            self.model.sketches[reader.segment] = {self.mark: sketch}
+        return [ready[reader] for reader in index.readers]
 
     def sketch_key(self, reader: SegmentReader) -> int:
         return self.key(Input(self.model.passage_prefix, "\0" + reader.segment.path))
@@ -198,10 +229,8 @@ class Embedder:
             with self.model.vectors() as kept:
                 rows = [pieces.get(doc) for doc in reader.to_index]
                 made[reader] = Sketch.of(rows, lambda key: mean_of(kept.get(key)))
-                if reader.segment.path:
-                    kept.add_sketch(
-                        self.sketch_key(reader), reader.segment.path, tuple(made[reader])
-                    )
+                if path := reader.segment.path:
+                    kept.add_sketch(self.sketch_key(reader), path, tuple(made[reader]))
         return made
 
     def fetch(self, texts: dict[int, Input], one: str, many: str) -> None:
@@ -213,12 +242,14 @@ class Embedder:
         size = sum(len(texts[key].prefix) + len(texts[key].text) for key in new)
         amount = f"1 {one}" if len(new) == 1 else f"{len(new):,} {many}"
         self.note(f"sending {amount} ({size:,} characters) to {self.client.host}")
-        batch = []
+        batch, room = [], FIRST_BATCH
         for key in self.model.progress(new, f"Embedding {many}"):
             batch.append(key)
-            if len(batch) == BATCH or key == new[-1]:
+            if len(batch) == room or key == new[-1]:
+                start = perf_counter()
                 self.fetch_batch({key: texts[key] for key in batch}, is_last=key == new[-1])
-                batch = []
+                fitting = int(room * BATCH_SECONDS / (perf_counter() - start))
+                batch, room = [], min(max(1, fitting), LARGEST_BATCH)
 
     def fetch_batch(self, texts: dict[int, Input], is_last: bool) -> None:
         """One request. The last one asks for the probe again, in case the model was swapped."""

@@ -38,7 +38,7 @@ TABLES = f"""
     PRAGMA user_version = {VERSION};
     COMMIT;
 """
-SAME_MODEL = 0.98  # a probe's cosine with its last. Batches and hardware move it a little.
+SAME_MODEL = 0.95  # a probe's cosine with its last. A quantized model's moves to about 0.99.
 SPARE = 200  # unclaimed vectors that are kept in any case, so that undoing an edit sends nothing
 GRACE = 30 * 24 * 3600  # seconds for which a claim outlives its index
 

@@ -2,6 +2,7 @@ import json
 import random
 import shutil
 import sqlite3
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -153,7 +154,7 @@ class Following(Searching):
         self.write({f"more{i}.md": f"text {i}" for i in range(40)})
         self.server.script, self.sleep.side_effect = [None, None, (503, "", {})], KeyboardInterrupt
         self.assertEqual(self.run_hybrid("den").status, 130)
-        self.assertEqual(len(self.sent_by("den")), 1 + 44 - model.BATCH)
+        self.assertEqual(len(self.sent_by("den")), 1 + 44 - model.FIRST_BATCH)
 
     def test_old_vectors_do_not_pile_up_but_another_folders_stay(self):
         self.write({"a.md": "Elsewhere"}, self.scratch / "other")
@@ -202,6 +203,27 @@ class Following(Searching):
                     answers = list(threads.map(folder.search, ["nocturnal"] * 8))
                     self.assertEqual({(h.method, h[0].id) for h in answers}, {("hybrid", "wood")})
                     self.assertEqual(self.server.embedded.count(f"mice\nDraft {i} {cache}"), 1)
+
+    def test_index_embeds_in_the_background_while_keywords_serve(self):
+        go_on = threading.Event()
+        self.addCleanup(go_on.set)
+        self.server.vector = lambda text: (
+            ("seeds" not in text or go_on.wait()) and mock_server.vector(text)
+        )
+        folder = self.folder()
+        folder.index()
+        with mock.patch.object(model, "WAIT_FOR_A_TURN", 0.01):
+            self.assertIn("still being embedded", folder.search("den").notes[-1])
+        go_on.set()
+        hits = folder.search("nocturnal")
+        self.assertEqual((hits.method, hits[0].id, hits.announced), ("hybrid", "wood", []))
+
+    def test_a_slow_server_gets_small_batches(self):
+        self.write({f"more{i}.md": f"text {i}" for i in range(10)})
+        with mock.patch.object(model, "perf_counter", lambda: len(self.server.embedded)):
+            self.hybrid("den")
+        sizes = [len(asked["input"]) for _, _, asked in self.server.requests]
+        self.assertEqual(sizes, [1 + 1, 8, 2, 2, 2 + 1])  # the probe comes first and last
 
     def test_without_a_cache_nothing_is_written(self):
         self.assertEqual(self.found("nocturnal", "--no-cache")[0], "wood")

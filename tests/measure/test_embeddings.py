@@ -121,7 +121,7 @@ class KeptVectors(Embedding):
         self.server.script = [None, None, None, (503, "", {})]
         with mock.patch.object(client, "sleep", side_effect=KeyboardInterrupt):
             self.assertEqual(self.embed().status, 130)
-        self.assertIn("sending 15 passages", self.embed().err)
+        self.assertIn("sending 38 passages", self.embed().err)
         self.assertEqual(len(self.server.embedded), 4 + 46)
 
     @unittest.skipIf(os.name == "nt", "Windows has no such modes")

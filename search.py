@@ -329,7 +329,7 @@ JOINT = (  # where the parts meet in snake_case, camelCase, parseURL, HTTPServer
     r"_|(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z]{3})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
     r"|(?<=[A-Za-z]{2})(?=\d)"
 )
-VERSION = r"(?<!\d)\d+(?:\.\d+){1,3}"
+VERSION = r"\d(?<!\d\d)\d*(?:\.\d+){1,3}"  # opening with \d makes the search for it quick
 SHORT = "[^aeiou]*[aeiou][^aeiouwxy]"  # one short syllable: its final e tells note from not
 ENDINGS = [  # English inflection, in order: (what goes, but for its group; what comes)
     (r"(?<=..[^su])s$", ""),  # redirects -> redirect, but class and status stay

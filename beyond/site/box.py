@@ -18,6 +18,8 @@ from urllib.parse import unquote
 SOURCES = Path(__file__).parent / "browser" / "box"
 SAMPLE = 12  # about how many pages are asked for the site's name
 SEPARATOR = re.compile(r" [-|–—·•:] ")  # as in "A post | My blog"
+# Lines that are imports or comments. Every page of a site loads this script.
+UNSHIPPED = re.compile(r"(?m)^ *(import .*|//.*|/\*\*(?:[^*]|\*(?!/))*\*/)\n")
 
 
 def source(name: str) -> str:
@@ -29,8 +31,7 @@ def script() -> str:
     """The modules end to end, with the style: one download, so no part can be lost or stale."""
     parts = sorted(path.name for path in SOURCES.glob("*.js") if path.name != "ui.js")
     modules = "\n".join(source(name) for name in [*parts, "ui.js"])  # which alone acts at once
-    joined = re.sub(r"(?m)^(import |/\*\* @import ).*\n", "", modules)
-    return joined.replace('"the text of ui.css"', json.dumps(source("ui.css")))
+    return UNSHIPPED.sub("", modules).replace('"the text of ui.css"', json.dumps(source("ui.css")))
 
 
 class Names(HTMLParser):

@@ -80,11 +80,11 @@ test("a search page that loses its script says so, and a button tries again", as
   const { page, hits } = await newTab(t);
   await page.route("**/ui.js", lose);
   await page.goto(`${host.url}blog/bm25lab/?q=mysql`);
-  await page.getByText("Search could not be loaded").waitFor();
+  await page.getByText("Search has not loaded").waitFor();
   await page.unroute("**/ui.js");
   await page.getByRole("button", { name: "Try again" }).click();
   await hits.first().waitFor();
-  assert.equal(await page.getByText("Search could not be loaded").isVisible(), false);
+  assert.equal(await page.getByText("Search has not loaded").isVisible(), false);
 });
 
 test("the search page works on a host that adds no slash", async (t) => {

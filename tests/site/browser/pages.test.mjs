@@ -180,3 +180,15 @@ test("within one page, Back opens the list again, and a link to the same place d
   await page.waitForURL("**#one");
   assert.equal(await input.inputValue(), "");
 });
+
+test("a browser without highlights or popovers selects the word instead", async (t) => {
+  const { page, hits, finds } = await newTab(t);
+  await page.addInitScript(() => {
+    delete CSS.highlights;
+    delete HTMLElement.prototype.showPopover;
+  });
+  await page.goto(`${host.url}rivers/a.html`);
+  await finds("shellfish");
+  await hits.first().click();
+  await page.waitForFunction(() => String(getSelection()) === "shellfish" && scrollY > 0);
+});

@@ -56,13 +56,17 @@ export class SearchBox {
   }
 
   listenToControls() {
-    this.input.addEventListener("input", () => this.typed());
+    this.input.addEventListener("input", (event) => {
+      if (event instanceof InputEvent && event.inputType.includes("Composition")) this.composed();
+      else this.searchSoon();
+      setBookmark(null);
+    });
     this.input.addEventListener("compositionupdate", (event) => {
       this.composing = event.data;
     });
     this.input.addEventListener("compositionend", () => {
       this.composing = "";
-      this.typed();
+      this.composed();
     });
     this.input.addEventListener("focus", () => this.wake());
     this.input.addEventListener("click", () => this.wake());
@@ -157,11 +161,9 @@ export class SearchBox {
   }
 
   /** A composition also ends when the reader clicks away. That must not open or reset the list. */
-  typed() {
+  composed() {
     const unchanged = this.input.value === this.closedOn || (this.isCurrent && !this.patience);
-    if (unchanged || UNFINISHED.test(this.composing)) return;
-    setBookmark(null);
-    this.searchSoon();
+    if (!unchanged && !UNFINISHED.test(this.composing)) this.searchSoon();
   }
 
   searchSoon() {

@@ -69,12 +69,13 @@ def site_name(home: Names, others: Sequence[Names]) -> str:
     return home.title or "Home"
 
 
-def search_page(site: Path, addresses: Mapping[str, Sequence[str]]) -> str:
+def search_page(site: Path, addresses: Mapping[str, Sequence[str]], home_is_public: bool) -> str:
     """index.html, with the site's name, the way back to it, and its languages."""
     most = max(addresses.values(), key=len)
     home = "" if (site / "index.html").is_file() else min(most, key=len)
     sample = [page_at(site, address) for address in most[:: max(1, len(most) // SAMPLE)]]
-    name = site_name(Names(page_at(site, home)), [Names(html) for html in sample])
+    home_page = page_at(site, home) if home or home_is_public else ""
+    name = site_name(Names(home_page), [Names(html) for html in sample])
     return Template(source("index.html")).substitute(
         name=escape(name),
         home=escape(f"../{home}"),
@@ -83,6 +84,14 @@ def search_page(site: Path, addresses: Mapping[str, Sequence[str]]) -> str:
     )
 
 
-def files(site: Path, addresses: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
-    """The box's files, for a site whose indexed pages are at {language: addresses}."""
-    return {"ui.js": script().encode(), "index.html": search_page(site, addresses).encode()}
+def files(
+    site: Path, addresses: Mapping[str, Sequence[str]], home_is_public: bool
+) -> dict[str, bytes]:
+    """The box's files, for a site whose indexed pages are at {language: addresses}.
+
+    The home page's title is used only if it is public, and not excluded or protected.
+    """
+    return {
+        "ui.js": script().encode(),
+        "index.html": search_page(site, addresses, home_is_public).encode(),
+    }

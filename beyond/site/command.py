@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ..terminal import Parser, command, note, say
 from . import box, output
-from .article import Article
+from .content import LISTS
 from .cores import without_collection
 from .crawl import Crawl, crawl
 from .hidden import Selector, selector
@@ -38,16 +38,18 @@ def script() -> str:
     return re.sub(r"(?m)^(import |/\*\* @import ).*\n", "", "\n".join(map(source, MODULES)))
 
 
-def site_files(site: Path, languages: dict[str, list[Article]]) -> dict[str, bytes]:
+def site_files(site: Path, found: Crawl) -> dict[str, bytes]:
     """All that goes into the output folder."""
+    languages = found.languages
     pieces: Pieces = {}
     firsts = {lang: add_language(articles, pieces) for lang, articles in languages.items()}
     addresses = {lang: [page.url for page in pages] for lang, pages in languages.items()}
+    home_is_public = found.left_out.get("index.html", LISTS) == LISTS  # it is indexed, or a list
     return {
         **{f"pieces/{name}.json": data for name, data in pieces.items()},
         output.INDEX: dump({"format": FORMAT, "languages": firsts, "rules": rules()}).encode(),
         "search.js": script().encode(),
-        **(box.files(site, addresses) if languages else {}),
+        **(box.files(site, addresses, home_is_public) if languages else {}),
     }
 
 
@@ -99,7 +101,7 @@ def main() -> None:
         found = crawl(site, args.exclude, selectors_of(args.exclude_selector))
         report(found, args.verbose)
         if found.languages or (folder / output.LEDGER).exists():  # the old text must go in any case
-            output.write(folder, site_files(site, found.languages))
+            output.write(folder, site_files(site, found))
     if not found.languages:
         remedy = "all were left out" if found.left_out else "build the site, and name its output"
         raise ValueError(f"{site} has no HTML page to index; {remedy}")

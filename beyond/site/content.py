@@ -17,6 +17,7 @@ from .paths import page_at
 from .reader import Scan
 from .titles import on_most, titles_of
 
+LISTS = "lists of other pages"  # why some are left out
 LEAST_PAGES = 5  # fewer can't show what is furniture
 OPENING = 30  # characters by which a summary is known, since its end may be cut off
 LONGEST_SUMMARY = 600  # characters of a card that are not in the page that it stands for
@@ -190,7 +191,7 @@ class Sifter:
             )
             if path in has_cards or not shows_picture:
                 if self.is_list(path, lines, path in has_cards, shared):
-                    self.drop([path], "lists of other pages")
+                    self.drop([path], LISTS)
 
     def link_share(self, path: str) -> float:
         lines = self.lines[path]

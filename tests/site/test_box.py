@@ -2,8 +2,8 @@
 
 import re
 
-from beyond.site import box
-from tests.support import FolderTest
+from beyond.site import box, command
+from tests.support import FolderTest, call
 
 
 class SearchPage(FolderTest):
@@ -11,7 +11,7 @@ class SearchPage(FolderTest):
         """(address, name) of the link back to a site of these pages."""
         self.write(pages)
         addresses = {"": [name.removesuffix("index.html") for name in pages]}
-        page = box.search_page(self.posts, addresses)
+        page = box.search_page(self.posts, addresses, home_is_public=True)
         return re.search(r'<header><a href="(.*?)">.*</span>(.*)</a>', page).groups()
 
     def test_a_declared_name_comes_first_and_stays_text(self):
@@ -30,6 +30,11 @@ class SearchPage(FolderTest):
 
     def test_a_site_without_titles(self):
         self.assertEqual(self.link_home({"a.html": "otter"}), ("../a.html", "Home"))
+
+    def test_an_excluded_home_page_gives_no_name(self):
+        self.write({"index.html": "<title>Secret</title>plans", "a.html": "<h1>A</h1>otter"})
+        self.assertEqual(call(command, self.posts, "--exclude", "index.html")[0], 0)
+        self.assertNotIn("Secret", (self.posts / "bm25lab/index.html").read_text("utf-8"))
 
 
 class Script(FolderTest):

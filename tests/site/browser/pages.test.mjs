@@ -11,7 +11,7 @@ const QUOTED = "A hungry otter cracks shellfish on a stone.";
 publish("rivers", {
   "a.html": `${BOX}<h1>Start</h1><p>Nothing here.`,
   "b.html": `${BOX}<h1>Rivers</h1><h2 id="one">First</h2><p>An otter, and a potter.</p>${filler("one")}
-    <h2 id="two">Second</h2><p>Another otter.</p>${filler("two")}<p>${QUOTED}</p>${filler("three")}
+    <h2 id="two">Second</h2><p>Otters, another otter.</p>${filler("two")}<p>${QUOTED}</p>${filler("three")}
     <details><summary>Birds</summary><p>The heron waits.</p></details>${filler("four")}
     <a href="#one">Up</a>`,
 });
@@ -32,11 +32,11 @@ test("a hit leads to its heading, on Hugo's pages and MkDocs's", async (t) => {
 for (const start of ["rivers/a.html", "rivers/b.html", "rivers/bm25lab/"]) {
   test(`from ${start}, words deep in a section come into view, marked until Escape`, async (t) => {
     const { page, hits, finds } = await visit(t, start);
-    await finds("otter shellfish");
+    await finds("otters shellfish");
     await hits.first().click();
     await page.waitForURL(`${host.url}rivers/b.html#two`);
     await sees(page, new RegExp(QUOTED));
-    assert.deepEqual((await marksOn(page)).all, ["otter", "otter", "otter", "shellfish"]);
+    assert.deepEqual((await marksOn(page)).all, ["otter", "Otters", "otter", "otter", "shellfish"]);
     await page.keyboard.press("Escape");
     assert.deepEqual((await marksOn(page)).all, []);
   });

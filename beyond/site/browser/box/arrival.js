@@ -2,7 +2,7 @@
 
 import { clearHighlight, highlight } from "./highlight.js";
 import { pageOf, takeTarget } from "./memory.js";
-/** @import { Target } from "./highlight.js" */
+/** @import { Target } from "./target.js" */
 
 export class Arrival {
   /** @type {Target | undefined} */

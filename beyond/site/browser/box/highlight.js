@@ -2,16 +2,7 @@
 // The marks are CSS highlights, which leave alone the elements that a framework may own.
 
 import { styleSheet } from "./element.js";
-/** @import { Hit, Place } from "../search.js" */
-
-/**
- * @typedef {object} Target what a page needs to know of the hit that led to it
- * @property {string} url
- * @property {string[]} words in the forms that the hit showed
- * @property {boolean} named whether the title or heading that the link leads to says enough
- * @property {string} before the excerpt up to its first mark
- * @property {string} after and from there on
- */
+/** @import { Target } from "./target.js" */
 
 /** @typedef {{range: Range, at: number}} Mention `at` counts the letters of the page before it */
 
@@ -29,26 +20,6 @@ let highlightSheet;
 /** Only letters and digits, so that white space and signs such as ¶ can't spoil a comparison. */
 function letters(text = "") {
   return text.replace(/[^\p{L}\p{N}]/gu, "");
-}
-
-/** The distinct marked words of a text. @param {[number, number][]} marks */
-function wordsAt(text = "", marks = []) {
-  return [...new Set(marks.map(([start, end]) => text.slice(start, end).toLowerCase()))];
-}
-
-/** @param {Hit} hit @param {Place} place the hit itself, or a further one @returns {Target} */
-export function targetOf(hit, { url, heading, excerpt, marks }) {
-  const inTitle = wordsAt(hit.title, hit.marks.title);
-  const inHeading = wordsAt(heading, marks.heading);
-  const inExcerpt = wordsAt(excerpt, marks.excerpt);
-  const start = marks.excerpt[0]?.[0] ?? 0;
-  return {
-    url,
-    words: [...new Set([...inTitle, ...inHeading, ...inExcerpt])],
-    named: (new URL(url).hash ? inHeading : inTitle).length >= inExcerpt.length,
-    before: excerpt.slice(0, start),
-    after: excerpt.slice(start),
-  };
 }
 
 /** Any of these words, whole where their script has spaces. @param {string[]} words */

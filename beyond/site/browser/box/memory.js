@@ -1,6 +1,6 @@
 // What outlives a page: the list that Back returns to, and the words for the next page to mark.
 
-/** @import { Target } from "./highlight.js" */
+/** @import { Target } from "./target.js" */
 
 /**
  * @typedef {object} Bookmark a reader's place in a list of hits

@@ -1,8 +1,7 @@
 // Leaving by a hit, and coming Back to the list.
 
-import { withTextFragment } from "./fragment.js";
-import { targetOf } from "./highlight.js";
 import { getBookmark, sendTarget, setBookmark } from "./memory.js";
+import { targetOf, withTextFragment } from "./target.js";
 /** @import { SearchBox } from "./box.js" */
 
 /**
@@ -15,8 +14,9 @@ function leave(box, event) {
   const chosen = panel.optionOf(event);
   if (chosen < 0 || !answer) return;
   const { link, hit, place } = panel.options[chosen];
-  if (settings.alone) link.href = withTextFragment(hit, place);
-  else sendTarget(targetOf(hit, place));
+  const target = targetOf(answer, hit, place);
+  if (settings.alone) link.href = withTextFragment(target, place);
+  else sendTarget(target);
   if (event.type !== "click" || event.ctrlKey || event.metaKey || event.shiftKey) return;
 
   const scrolled = settings.inline ? scrollY : panel.list.scrollTop;

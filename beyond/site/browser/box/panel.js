@@ -3,7 +3,7 @@
 import { element } from "./element.js";
 /** @import { Hit, Place } from "../search.js" */
 
-const LEAD = 30; // characters that always stay before an excerpt's first mark
+const NEAR = /[\w’']{0,15}.{0,25}$/u; // what always stays before an excerpt's first mark
 
 /** @typedef {{link: HTMLAnchorElement, hit: Hit, place: Place}} Option */
 
@@ -19,14 +19,14 @@ function marked(text, marks) {
 }
 
 /**
- * An excerpt. A small screen shows only a few lines, and so leaves out a long lead to its marks.
+ * An excerpt, with a long lead to its first mark set apart, for ui.css to leave out.
  * @param {string} excerpt
  * @param {[number, number][]} marks
  */
 function quoted(excerpt, marks) {
   const [, ...rest] = marked(excerpt, marks);
   const opening = excerpt.slice(0, marks[0]?.[0]);
-  const cut = opening.lastIndexOf(" ", opening.length - LEAD);
+  const cut = opening.search(NEAR);
   if (!marks.length || cut <= 0) return [opening, ...rest];
   const lead = element("span", { class: "lead" }, element("span", {}, opening.slice(0, cut)));
   return [lead, opening.slice(cut), ...rest];

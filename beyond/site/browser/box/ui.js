@@ -8,8 +8,8 @@
 //   settings.js    which languages; messages.js has the words
 //   page.js        a search page's address, title and menu
 //   navigation.js  leaving by a hit, and Back; memory.js keeps what they need
-//   highlight.js   marks the page that a hit opens; arrival.js says when
-//   fragment.js    has the browser do so, on a page without the box
+//   target.js      what the page that a hit opens is to mark
+//   highlight.js   marks it; arrival.js says when
 
 import { Arrival } from "./arrival.js";
 import { SearchBox } from "./box.js";

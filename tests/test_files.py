@@ -9,7 +9,7 @@ import unittest
 from unittest import mock
 
 from beyond import Folder
-from beyond.text import files
+from beyond.text import files, git
 from tests.support import FolderTest, spawn
 
 
@@ -76,7 +76,7 @@ class Ignoring(InARepository):
         shutil.rmtree(self.posts / ".git")
         script = (
             "import sys; from beyond.text import files\n"
-            f"print(len(files.find({str(self.posts)!r}).paths), 'subprocess' in sys.modules)"
+            f"print(len(files.find({str(self.posts)!r}).paths), 'beyond.text.git' in sys.modules)"
         )
         self.assertEqual(spawn("-S", "-c", script).out, "4 False\n")
 
@@ -142,6 +142,17 @@ class Ignoring(InARepository):
         self.assertEqual(self.search("otter", "--method", "bm25").err, "")
         self.assertEqual(self.ids("zebra", "--no-ignore"), ["build/d"])
 
+    def test_without_posix_spawn_as_on_windows(self):
+        with mock.patch.object(git, "select", None):
+            self.assertEqual(self.found(), ["a.md", "docs/b.md"])
+
+    @unittest.skipUnless(os.name == "posix", "needs a named pipe")
+    def test_a_git_that_hangs_is_stopped(self):
+        os.mkfifo(self.scratch / ".gitconfig")
+        with mock.patch.object(git, "PATIENCE", 0.05):
+            [note] = self.listing().notes
+        self.assertIn("git gave no answer", note)
+
     def test_a_missing_git_is_said_once(self):
         self.git("init", at="docs")
         with mock.patch.dict(os.environ, PATH=str(self.scratch)):
@@ -169,9 +180,9 @@ class AKeptFolder(InARepository):
         """Search until git's answer is kept, which it is not just after a change."""
         for _ in range(300):
             self.ids()
-            with mock.patch("subprocess.Popen", wraps=subprocess.Popen) as popen:
+            with mock.patch.object(git, "run", wraps=git.run) as run:
                 self.ids()
-            if not popen.called:
+            if not run.called:
                 return
             time.sleep(0.01)
         self.fail("git is run for every search")
@@ -179,7 +190,7 @@ class AKeptFolder(InARepository):
     def test_an_edit_does_not_run_git(self):
         self.settle()
         self.write({"a.md": "beaver", "notes.txt": ""})
-        with mock.patch("subprocess.Popen", side_effect=AssertionError):
+        with mock.patch.object(git, "run", side_effect=AssertionError):
             self.assertEqual(self.ids(), ["docs/b"])
 
     def test_every_change_to_what_git_ignores_is_seen(self):

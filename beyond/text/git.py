@@ -7,18 +7,22 @@ files.py imports this module only once it has met a repository.
 from __future__ import annotations
 
 import os
-import subprocess
+import select
 import sys
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 PATIENCE = 30  # seconds
+SIGKILL = 9  # on every POSIX system; the signal module is slow to import
 # An empty value turns the file monitor off in every git. Before 2.36, "false" names a program.
 NO_PROGRAMS = "--no-pager", "-c", "core.fsmonitor="
 NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}  # as a partial clone might
 # With "." alone, git fails in a folder deep inside an ignored one. ":/.git" matches nothing.
 LIST_IGNORED = "ls-files -z --others --ignored --exclude-standard --directory . :/.git".split()
+
+Chore = Callable[[], bool]  # a step of other work to do while git runs; is there more of it?
 
 
 class Ignored(NamedTuple):
@@ -55,48 +59,84 @@ def environment(root: str) -> dict[str, str]:
     return kept | only_root | NO_FETCHING
 
 
-class Call:
-    """One git command, which runs while its caller does something else."""
-
-    def __init__(self, root: str, folder: str, args: Sequence[str]) -> None:
-        command = [program(), *NO_PROGRAMS, "-C", folder, f"--work-tree={root}", *args]
-        pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
-        try:
-            self.process = subprocess.Popen(
-                command, stdin=nothing, stdout=pipe, stderr=pipe, env=environment(root)
-            )
-        except OSError as error:
-            raise Refusal(f"git can't be run ({error.strerror})") from None
-
-    def is_running(self) -> bool:
-        return self.process.poll() is None
-
-    def output(self) -> str:
-        """Wait for what it prints. Raises Refusal with the cause."""
-        with self.process:
-            try:
-                out, err = self.process.communicate(timeout=PATIENCE if self.is_running() else None)
-            except subprocess.TimeoutExpired:
-                raise Refusal(f"git gave no answer in {PATIENCE} seconds") from None
-            finally:
-                self.process.kill()
-        if self.process.returncode:
-            lines = os.fsdecode(err).splitlines() or [f"status {self.process.returncode}"]
-            cause = next((line for line in lines if line.startswith("fatal: ")), lines[0])
-            raise Refusal(f'git says "{cause.removeprefix("fatal: ")}"')
-        return os.fsdecode(out)
-
-
-def ignored(root: str, folder: str, meanwhile: Callable[[], bool]) -> Ignored:
-    """What git ignores in a folder of the repository at `root`. A tracked file is never ignored.
-
-    While git works, `meanwhile` is called again and again, until it returns False.
-    """
+def run(root: str, folder: str, args: Sequence[str], meanwhile: Chore | None = None) -> str:
+    """What a git command prints. Raises Refusal with the cause."""
+    command = [program(), *NO_PROGRAMS, "-C", folder, f"--work-tree={root}", *args]
     try:
-        call = Call(root, folder, LIST_IGNORED)
-        while call.is_running() and meanwhile():
-            pass
-        return Ignored(listed(call.output()))
+        if hasattr(os, "posix_spawn") and hasattr(select, "poll"):
+            status, out, err = spawn(command, environment(root), meanwhile)
+        else:
+            status, out, err = spawn_anywhere(command, environment(root))
+    except TimeoutError:
+        raise Refusal(f"git gave no answer in {PATIENCE} seconds") from None
+    except OSError as error:
+        raise Refusal(f"git can't be run ({error.strerror})") from None
+    if status:
+        lines = os.fsdecode(err).splitlines() or [f"status {status}"]
+        cause = next((line for line in lines if line.startswith("fatal: ")), lines[0])
+        raise Refusal(f'git says "{cause.removeprefix("fatal: ")}"')
+    return os.fsdecode(out)
+
+
+def spawn_anywhere(command: list[str], env: dict[str, str]) -> tuple[int, bytes, bytes]:
+    """A program's status, output and errors."""
+    import subprocess
+
+    try:
+        done = subprocess.run(command, env=env, input=b"", capture_output=True, timeout=PATIENCE)
+    except subprocess.TimeoutExpired:
+        raise TimeoutError from None
+    return done.returncode, done.stdout, done.stderr
+
+
+def spawn(
+    command: list[str], env: dict[str, str], meanwhile: Chore | None
+) -> tuple[int, bytes, bytes]:
+    """Equal to spawn_anywhere. Importing subprocess would add a twentieth to a small search."""
+    (out, out_end), (err, err_end) = os.pipe(), os.pipe()
+    with open(out, "rb"), open(err, "rb"):  # which closes them afterwards
+        with open(out_end, "wb"), open(err_end, "wb"):
+            ends = [
+                (os.POSIX_SPAWN_DUP2, out_end, 1),
+                (os.POSIX_SPAWN_DUP2, err_end, 2),
+                (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+            ]
+            child = os.posix_spawn(command[0], command, env, file_actions=ends)
+        try:
+            printed = read_pipes([out, err], meanwhile)
+        except BaseException:
+            os.kill(child, SIGKILL)
+            raise
+        finally:
+            status = 0  # a program that ignores SIGCHLD is never told
+            with suppress(ChildProcessError):
+                status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return status, printed[out], printed[err]
+
+
+def read_pipes(pipes: list[int], meanwhile: Chore | None) -> dict[int, bytes]:
+    """All that comes through each pipe. While nothing does, the chore is done."""
+    chunks: dict[int, list[bytes]] = {pipe: [] for pipe in pipes}
+    poll, still_open, until = select.poll(), len(pipes), time.monotonic() + PATIENCE
+    for pipe in pipes:
+        poll.register(pipe, select.POLLIN)
+    while still_open:
+        if (left := until - time.monotonic()) <= 0:
+            raise TimeoutError
+        if meanwhile and not meanwhile():
+            meanwhile = None
+        for pipe, _ in poll.poll(0 if meanwhile else 1000 * left):
+            chunks[pipe].append(chunk := os.read(pipe, 2**16))
+            if not chunk:
+                poll.unregister(pipe)
+                still_open -= 1
+    return {pipe: b"".join(parts) for pipe, parts in chunks.items()}
+
+
+def ignored(root: str, folder: str, meanwhile: Chore) -> Ignored:
+    """What git ignores in a folder of the repository at `root`. A tracked file is never ignored."""
+    try:
+        return Ignored(listed(run(root, folder, LIST_IGNORED, meanwhile)))
     except Refusal as refusal:
         with suppress(Refusal, OSError):
             paths = by_rules_alone(root, folder)
@@ -116,7 +156,7 @@ def by_rules_alone(root: str, folder: str) -> list[str]:
         os.mkdir(os.path.join(empty, "refs"))
         with open(os.path.join(empty, "HEAD"), "wb") as head:
             head.write(b"ref: refs/heads/main\n")
-        return listed(Call(root, folder, [f"--git-dir={empty}", *LIST_IGNORED]).output())
+        return listed(run(root, folder, [f"--git-dir={empty}", *LIST_IGNORED]))
 
 
 def listed(output: str) -> list[str]:
@@ -135,9 +175,9 @@ def sources(root: str, folder: str) -> list[str]:
     Some of them need not exist. Raises Refusal.
     """
     own = "index", "HEAD", "config", "config.worktree", "info/exclude", "info/sparse-checkout"
-    places = Call(root, root, ["rev-parse", *(arg for name in own for arg in ("--git-path", name))])
-    paths = places.output().splitlines()
-    settings = Call(root, root, ["config", "-z", "--list", "--show-origin"]).output().split("\0")
+    places = run(root, root, ["rev-parse", *(arg for name in own for arg in ("--git-path", name))])
+    paths = places.splitlines()
+    settings = run(root, root, ["config", "-z", "--list", "--show-origin"]).split("\0")
     for origin, setting in zip(settings[::2], settings[1::2]):
         origin, (key, _, value) = origin.removeprefix("file:"), setting.partition("\n")
         paths.append(origin)

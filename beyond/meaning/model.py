@@ -249,7 +249,7 @@ class Embedder:
                 start = perf_counter()
                 self.fetch_batch({key: texts[key] for key in batch}, is_last=key == new[-1])
                 fitting = int(room * BATCH_SECONDS / (perf_counter() - start))
-                batch, room = [], min(max(1, fitting), LARGEST_BATCH)
+                batch, room = [], min(max(1, fitting), 2 * room, LARGEST_BATCH)
 
     def fetch_batch(self, texts: dict[int, Input], is_last: bool) -> None:
         """One request. The last one asks for the probe again, in case the model was swapped."""

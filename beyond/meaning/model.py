@@ -208,7 +208,8 @@ class Embedder:
             for passage in passages_of(index, doc):
                 for piece in pieces_of(passage):
                     text = Input(self.model.passage_prefix, piece.text)
-                    texts[key := self.key(text)] = text
+                    key = self.key(text)
+                    texts[key] = text
                     pieces[doc].append((key, piece.line))
 
         claims: dict[str, list[int]] = defaultdict(list)  # a saved index's folder -> its keys

@@ -110,6 +110,12 @@ test("a question's small words are not marked", { skip: true }, async (t) => {
   for (const small of ["How", "do", "I", "the"]) assert.ok(!marks.includes(small), marks);
 });
 
+test("an excerpt keeps the space between two marked words", async (t) => {
+  const { hits, finds } = await visit(t, "many/0.html");
+  await finds("socket number");
+  assert.match(await hits.locator("p").first().innerText(), /Socket number/);
+});
+
 test("arrow keys choose, and Escape closes and then clears", async (t) => {
   const { page, input, hits, finds } = await visit(t, "blog/en/");
   const press = async (key) => {
@@ -172,7 +178,7 @@ test("a page's text and the query stay text", async (t) => {
     const { page, hits, finds } = await visit(t, start);
     await finds(`${markup} swims`);
     assert.ok((await hits.locator("b").first().textContent()).startsWith(markup));
-    assert.ok((await hits.locator("p").first().textContent()).includes(markup));
+    assert.ok((await hits.locator("p").first().innerText()).includes(`${markup} swims`));
     assert.equal(await page.locator("#made").count(), 0);
   }
 });

@@ -44,7 +44,12 @@ function option(hit, place) {
   const name = element("b", { dir: "auto" });
   if (first) name.append(...marked(hit.title, hit.marks.title));
   if (heading) name.append(element("span", {}, " › ", ...marked(heading, marks.heading)));
-  const text = element("p", { dir: "auto" }, ...quoted(excerpt, marks.excerpt));
+  // In one span, since the box that limits its lines would drop the spaces between marks.
+  const text = element(
+    "p",
+    { dir: "auto" },
+    element("span", {}, ...quoted(excerpt, marks.excerpt)),
+  );
   const link = element("a", { role: "option", href: url, lang: hit.lang, tabindex: "-1" });
   link.append(name, text);
   link.classList.toggle("further", !first);

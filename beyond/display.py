@@ -7,7 +7,7 @@ from itertools import chain, groupby
 from . import search, terminal
 from .rank.hits import Hit, HitList, Share
 from .terminal import in_colour, printable, say, screen_width
-from .text.width import columns
+from .text.width import columns, fitting
 
 HEADINGS = {"tfidf": "TF-IDF", "bm25": "BM25"}
 INDENT = 11  # columns, so that a hit's place stands under its title
@@ -45,6 +45,8 @@ def print_lists(results: list[HitList], brief: bool, context: int) -> None:
                 print_context(hit, context, screen_width())
             else:
                 print_match(hit, screen_width())
+            if hit.lacks:
+                print_lacks(hit.lacks, screen_width())
             for share in hit.terms or []:
                 print_share(share)
             if hit.terms and hit.cosine is not None:
@@ -95,11 +97,21 @@ def print_sides(hit: Hit, shares: list[Share]) -> None:
     print(f"{' ' * INDENT}= {sides}, from a cosine of {hit.cosine:.3f}")
 
 
+def print_lacks(words: list[str], width: int) -> None:
+    """The query's words that a hit lacks, as many as fit on a line."""
+    line = printable(f"{' ' * INDENT}lacks: {', '.join(words)}")
+    print(line if columns(line) <= width else line[: fitting(line, width - 1)] + "…")
+
+
 def print_share(share: Share) -> None:
     figures = ""
     if share.term:
         figures = f"count={share.mentions:<4} df={share.df:<5} idf={share.idf:.3f}"
     name = " in ".join(filter(None, [share.term, share.field]))
+    how = [share.reading] if share.reading not in ("", "as typed") else []
+    how += [f"× {share.worth:g}"] if share.worth != 1 else []
+    if how:
+        name += f" ({', '.join(how)})"
     say(f"{share.score:16.3f}  {figures:29}  {name}")
 
 

@@ -15,6 +15,7 @@ from .rank import best, fields, filters, lecture, scope
 from .rank.hits import Hit, HitList
 from .rank.query import Query, check_query, listed
 from .rank.ranker import Method, Ranker, Wanted
+from .rank.ranking import Ranking
 from .text import files
 
 if TYPE_CHECKING:
@@ -130,7 +131,7 @@ class Folder:
 
         def ranked() -> search.Hits:
             snapshot = self.snapshot(fields.SCHEMA, passages)
-            scores = best.Ranking(snapshot, snapshot.order, Query.of_words(query)).top(k)
+            scores = Ranking(snapshot, snapshot.order, Query.of_words(query)).top(k)
             hits = []
             for doc, score in scores.items():
                 anchor = fields.stored_page(snapshot, doc).anchor if passages else ""

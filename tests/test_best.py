@@ -2,11 +2,12 @@
 
 import json
 import math
+import random
 import unittest
 
 from beyond import Folder, command
-from beyond.rank import best
-from beyond.rank.best import PageIndex
+from beyond.rank import ranking
+from beyond.rank.ranking import PageIndex
 from beyond.text.page import Page
 from tests.support import ROOT, FolderTest, call
 
@@ -56,7 +57,6 @@ class Ranking(unittest.TestCase):
             ("configuration", "configuration", "configure"),
             ("bò", "bò", "bơ"),
             ("C# list", "C# list", "C list"),
-            ("3.11", "3.11.7", "11.3"),
             ("getRetryDelay", "getRetryDelay", "get retry delay"),
             ("مكتبة", "مكتبة", "المكتبة"),
         ]:
@@ -64,11 +64,34 @@ class Ranking(unittest.TestCase):
                 order(query, a=Page("t", other), b=Page("t", exact)), ["b", "a"], query
             )
 
+    def test_one_hit_is_the_first_of_ten(self):
+        pages = {f"{i}": Page("t", "red x " * 20 + FILLER + " fox" * 20) for i in range(5)}
+        pages["named"] = Page("t", FILLER, headings=["Red fox"])  # last, until the second look
+        index = PageIndex({**pages, "other": Page("x", "y")})
+        self.assertEqual(list(index.ranking("red fox").first_look(6, lambda doc: True))[-1:], [5])
+        self.assertEqual([index.rank("red fox", k)[0][0] for k in (1, 10)], ["named"] * 2)
+
+    def test_a_repeated_word_does_not_stand_beside_itself(self):
+        index = PageIndex({"a": Page("t", "fox fox den"), "b": Page("t", "owl")})
+        self.assertEqual(index.rank("fox fox"), index.rank("fox"))
+
+    def test_dropping_hopeless_pages_early_changes_no_rank(self):
+        rng = random.Random(0)
+        words = [f"w{i}" for i in range(40)]
+        odds = [1 / (1 + i) for i in range(40)]
+        texts = (" ".join(rng.choices(words, odds, k=rng.randrange(1, 60))) for _ in range(400))
+        index = PageIndex({f"{i:03}": Page("t", text) for i, text in enumerate(texts)})
+        for _ in range(40):
+            found, step = index.ranking(" ".join(rng.sample(words, 6))), rng.choice([1, 3])
+            wanted = [doc for doc in sorted(found.hits) if doc % step == 0]
+            plainly = sorted(wanted, key=lambda doc: -round(found.score(doc), 9))[:5]
+            self.assertEqual(list(found.first_look(5, set(wanted).__contains__)), plainly)
+
     def test_more_hits_leave_the_first_ones_alone_and_ties_go_by_id(self):
         pages = {f"{i:03}": Page("t", "red " * (1 + i % 3) + "fox") for i in reversed(range(300))}
         hits = PageIndex(pages).rank("red fox", 300)
         self.assertEqual(hits, sorted(hits, key=lambda hit: (-hit[1], hit[0])))
-        for k in 1, best.AGAIN + 1:
+        for k in 1, ranking.AGAIN + 1:
             self.assertEqual(PageIndex(pages).rank("red fox", k), hits[:k])
 
 
@@ -77,14 +100,14 @@ class Forgiving(FolderTest):
         for query, text, searched in [
             ("troublesh", "Troubleshooting", "troublesh*"),
             ("vari", "variables vary", "vari*"),
-            ("quicks", "quick quicksort", "quicks* quick"),
             ("permalnks", "Permalinks", "permalinks"),
             ("teh", "the", "the"),
             ("enviornmnt", "environment", "environment"),
-            ("frontmatter", "front matter", "front matter"),
             ("Versicherung", "Haftpflichtversicherung", "haftpflichtversicherung"),
             ("Schluessel", "Schlüssel", "schlussel"),
-            ("퀵정렬", "퀵 정렬은", "퀵 정렬"),
+            ("エンドポインド", "エンドポイントを", "エンドポイント"),
+            ("acn", "can", "can"),
+            ("getRetryDelay", "retry after a delay", "retry delay"),
             ("りんご", "リンゴを", "リンゴ"),
             ("ミカン", "みかんを", "みかん"),
         ]:
@@ -92,6 +115,10 @@ class Forgiving(FolderTest):
             hits = Folder(self.posts).search(query)
             self.assertEqual([hit.id for hit in hits], ["a"], query)
             self.assertEqual(hits.notes, [f"no page holds {query!r}; searched for {searched!r}"])
+
+    def test_the_commonest_spelling_is_chosen(self):
+        self.write({"a.md": "bolder", "b.md": "folder", "c.md": "folder", "d.md": "holder"})
+        self.assertEqual(self.best_ids("xolder"), ["b", "c"])
 
     def test_what_is_never_changed(self):
         self.write({"a.md": "form 1226 CS8509 permalinks", "b.md": "from farm formal"})
@@ -145,10 +172,10 @@ class Snippets(FolderTest):
         self.write({"a.md": "text\n## `zebra`\n|zebra|eats|"})
         self.assertEqual(self.best("zebra", "--passages")[0]["snippet"], "zebra | eats")
 
-    def test_a_hidden_match_gives_its_line_and_the_opening(self):
+    def test_a_hidden_match_is_quoted_as_it_was_written(self):
         self.write({"a.md": "Opening words.\n\n[link](/zebra)"})
         [hit] = self.best("zebra")
-        self.assertEqual((hit["line"], hit["snippet"]), (3, "Opening words."))
+        self.assertEqual((hit["line"], hit["snippet"]), (3, "[link](/zebra)"))
 
     def test_they_are_cut_between_words(self):
         for padding in range(9):

@@ -7,7 +7,8 @@ import random
 import unittest
 
 import search
-from beyond.rank import best, fields, query, quotes, words
+from beyond.rank import query, quotes, sentences
+from beyond.rank.ranking import PageIndex
 from beyond.text import markdown
 from beyond.text.page import Page, pages
 
@@ -55,7 +56,6 @@ def texts(count, size=30_000):
 
 class Repetition(unittest.TestCase):
     def test_posts(self):
-        marker = quotes.Marker(words.tok_words, {"zebra": ("zebra", 1.0)})
         for text in texts(25):
             post = search.Post("a.md", text)
             for tokenize in search.TOKENIZERS.values():
@@ -63,11 +63,12 @@ class Repetition(unittest.TestCase):
             self.assertEqual(markdown.visible(text).count("\n"), text.count("\n"))
             self.assertNotIn("zebra", [target for _, target, _ in markdown.links(text)])
             *_, last = pages("a", post, True)
-            self.assertIn("zebra", fields.document_of(last).counts)
-            self.assertEqual(quotes.as_seen(last, marker, ["a b"]).line, text.count("\n") + 1)
-            self.assertIn("zebra", quotes.Quote(1, text, marker, True).cut(80))
+            ranking = PageIndex({"a": last}).ranking('zebra "a b"')
+            finder = sentences.Finder(0, ranking.words, ["a b"])
+            self.assertEqual(finder.in_text(last).line, text.count("\n") + 1)
+            self.assertIn("zebra", quotes.Quote(1, text, finder.marker, True).cut(80))
 
     def test_queries(self):
-        ranking = best.PageIndex({"a": Page("t", "zebra"), "b": Page("u", "x")})
+        ranking = PageIndex({"a": Page("t", "zebra"), "b": Page("u", "x")})
         for text in texts(25):
             self.assertEqual(ranking.rank(query.Query(text).words)[0][0], "a")

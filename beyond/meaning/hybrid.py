@@ -13,13 +13,13 @@ from collections.abc import Callable
 from functools import partial
 
 from ..index.snapshot import Snapshot
-from ..rank import quotes
-from ..rank.best import Best, Ranking
-from ..rank.fields import SCHEMA, stored_page
+from ..rank import sentences
+from ..rank.best import Best
+from ..rank.fields import SCHEMA
 from ..rank.hits import SNIPPET, Hit, HitList, Share
 from ..rank.query import Query
 from ..rank.ranker import Method, Wanted, best_of
-from ..text.markdown import plain_line
+from ..rank.ranking import Ranking
 from .client import Unavailable
 from .model import Embedder, Model
 from .nearness import Nearness
@@ -73,21 +73,9 @@ class Hybrid:
             hit.cosine = self.nearness.found[doc].cosine
             hit.by_meaning = not self.best.ranking.score(doc)
             if hit.by_meaning:
-                hit.quote = self.nearest_quote(doc)
+                hit.quote = sentences.opening(hit.page, self.nearness.found[doc].line)
                 hit.line, hit.snippet = hit.quote.line, hit.quote.cut(SNIPPET)
         return hit
-
-    def nearest_quote(self, doc: int) -> quotes.Quote:
-        """The first line of text in a page's nearest piece."""
-        page, start = stored_page(self.snapshot, doc), self.nearness.found[doc].line
-        rows = zip(page.numbers, page.kinds, page.text.split("\n"))
-        lines = (
-            (number, plain_line(text))
-            for number, kind, text in rows
-            if number >= start and kind in ("text", "code")
-        )
-        line = next((line for line in lines if line[1]), (start, ""))
-        return quotes.Quote(*line, self.best.marker, whole_words=True)
 
     def explain(self, doc: int) -> list[Share]:
         meaning = self.blend.meaning_share(self.nearness.found[doc].cosine)

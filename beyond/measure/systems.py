@@ -15,9 +15,9 @@ from ..index.cache import home, remove
 from ..index.reader import IndexReader
 from ..index.segment import Damaged
 from ..rank import fields
-from ..rank.best import PageIndex, Ranking
 from ..rank.query import Query
 from ..rank.ranker import Order
+from ..rank.ranking import PageIndex, Ranking
 from ..text.page import Page
 from .collection import DEPTH, Collection, LabelledQuery, Run, System
 

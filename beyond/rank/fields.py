@@ -12,7 +12,7 @@ from ..index.reader import IndexReader
 from ..index.schema import Schema
 from ..index.segment import Document
 from ..text.page import Page, pages
-from .words import tok_words, tokens_of
+from .words import tok_words
 
 # How many mentions in the text one mention in each field is worth
 WEIGHTS = {"title": 8, "name": 4, "heading": 2, "tag": 2, "folder": 2, "text": 1, "hidden": 0.25}
@@ -21,15 +21,37 @@ Fields = dict[str, list[list[str]]]  # field -> the tokens of each of its entrie
 
 
 class Tokens(NamedTuple):
-    """A page's tokens in their order, which the second look reads."""
+    """A page's tokens in their order, each between spaces. A field has a line for each entry."""
 
-    titles: list[list[str]]  # the title, and then the page's other names
-    headings: list[list[str]]
-    text: str  # with spaces between them
+    title: str
+    names: str
+    headings: str
+    aside: str  # its path, its aliases and its tags
+    text: str
+
+    def row_mentions(self, row: str) -> dict[str, int]:
+        """{field: how often these tokens stand side by side in it}"""
+        row = f" {row} "
+        title, name, text = self.title.count(row), self.aside.count(row), self.text.count(row)
+        return {"title": title, "name": name, "text": text}
+
+    def count_row(self, row: str) -> float:
+        """The same, as a weighted count."""
+        return sum([WEIGHTS[field] * count for field, count in self.row_mentions(row).items()])
+
+
+def aside(fields: Fields) -> list[list[str]]:
+    """A page's path, aliases and tags. The path is one entry, so that 2024/05/03 is a row."""
+    path = list(chain(*fields["folder"], *fields["name"][:1]))
+    return [path, *fields["name"][1:], *fields["tag"]]
+
+
+def in_lines(entries: list[list[str]]) -> str:
+    return "\n".join([f" {' '.join(tokens)} " for tokens in entries])
 
 
 def fields_of(page: Page) -> Fields:
-    """The tokens of each field. A word is hidden if only the markup has it, and counts once."""
+    """The tokens of each field that a reader sees."""
     entries = {
         "title": [page.title],
         "name": page.names,
@@ -38,11 +60,7 @@ def fields_of(page: Page) -> Fields:
         "folder": page.folders,
         "text": [page.text],
     }
-    fields = {field: list(map(tok_words, texts)) for field, texts in entries.items()}
-    shown = set().union(*chain(*fields.values()))
-    unseen = set(search.fold("\n".join([line for _, line in page.markup])).split()) - shown
-    fields["hidden"] = [list(set(chain(*map(tokens_of, unseen))) - shown)]
-    return fields
+    return {field: list(map(tok_words, texts)) for field, texts in entries.items()}
 
 
 def weighted_counts(fields: Fields) -> tuple[dict[str, float], float]:
@@ -56,6 +74,13 @@ def weighted_counts(fields: Fields) -> tuple[dict[str, float], float]:
     return counts, len(fields["text"][0]) + len(fields["title"][0])
 
 
+def hidden_tokens(page: Page, shown: dict[str, float]) -> set[str]:
+    """The tokens that only a page's markup has: in a link's target, say, or in a comment."""
+    markup = "\n".join([line for _, line in page.markup])
+    unseen = set(search.fold(markup).split()).difference(shown)
+    return set(tok_words(" ".join(unseen))).difference(shown)
+
+
 def tag_terms(tag: str) -> list[str]:
     """The terms under which a tag is filed: #food and #food/vegan for Food/Vegan."""
     parts = " ".join(tag.casefold().split()).lstrip("#").split("/")[:10]
@@ -66,9 +91,10 @@ def document_of(page: Page) -> Document:
     """What the index keeps of a page. With the page itself stored, a hit needs no file."""
     fields = fields_of(page)
     counts, length = weighted_counts(fields)
+    counts.update(dict.fromkeys(hidden_tokens(page, counts), WEIGHTS["hidden"]))
     counts.update((term, 1) for tag in page.tags for term in tag_terms(tag))
-    titles = fields["title"] + fields["name"]
-    tokens = Tokens(titles, fields["heading"], " ".join(fields["text"][0]))
+    ordered = fields["title"], fields["name"], fields["heading"], aside(fields), fields["text"]
+    tokens = Tokens(*map(in_lines, ordered))
     shown = page._replace(markup=(), written=page.written if page.anchor else "")
     return Document(counts, length, {"tokens": tuple(tokens), "page": tuple(shown)})
 

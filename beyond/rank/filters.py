@@ -12,8 +12,9 @@ from .words import is_run
 
 
 def holds(page: Page, phrase: str) -> bool:
-    """Does the phrase stand in the page, as it was written or as a reader sees it?"""
-    texts = page.written, f"{page.title}\n{page.text}"
+    """Does the phrase stand in the page, as it was written or as it is seen, or in its path?"""
+    path = "/".join([*page.folders, *page.names[:1]])
+    texts = page.written, f"{page.title}\n{page.text}", path, *page.names[1:]
     return any(True for text in texts for _ in phrase_starts(phrase, text))
 
 

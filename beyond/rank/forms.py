@@ -1,174 +1,155 @@
-"""From the words that were typed to the terms that the best ranking looks for.
-
-The index holds words as they were written. Here each word of a query is widened into one term
-that stands for all its forms, and a word that no page holds is read in other ways.
-"""
+"""The readings of a word, a prefix or a compound, in the scripts that are written with spaces."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from os.path import commonprefix
 
 from .. import search
 from ..index.reader import IndexReader
-from . import spelling
-from .words import is_run, tokens_of, typed_words, versions
+from .terms import Holding, Reading, Term, look_up, most_held, term_of, with_all, with_any
+from .wording import SMALL_WORDS
+from .words import tok_words, typed_words
 
-# What a mention is worth, where the word as typed is worth 1
-SAME_STEM = 0.5  # caches for caching
-SAME_FAMILY = 0.25  # configure for configuration
-MOST_FORGIVEN = 8  # words of one query
-PREFIX = r"(?<![\w*])(\w+)\*(?![\w*])"
-OTHER_KANA = {code + a: code + b for code in range(0x3041, 0x3097) for a, b in ((0, 96), (96, 0))}
+# What one mention is worth, where a mention of the word as typed is worth 1
+OTHER_FORM = 0.5  # caches for caching, and configure for configuration
+ALIKE = 0.25  # transport for transplant: it starts alike, and may or may not be related
 
-Forms = dict[str, float]  # a word of the index -> what a mention of it is worth
+# What a reading is worth, where the word as typed is worth 1
+IN_PARTS = 0.75  # tool and list, apart, for tool-list
+STARTS_ALIKE = 0.5
 
-
-class Term:
-    """One word of a query, with its forms counted together."""
-
-    def __init__(self, index: IndexReader, label: str, forms: Forms) -> None:
-        self.label = label
-        self.forms = {
-            form: worth for form, worth in sorted(forms.items()) if form in index.postings
-        }
-        counts = dict(index.postings[label]) if label in self.forms else {}
-        for form, worth in self.forms.items():
-            for doc, tf in index.postings[form].items() if form != label else ():
-                counts[doc] = counts.get(doc, 0) + worth * tf
-        self.counts, self.idf = counts, search.idf(len(counts), index.N)
+# Two long words are relatives if they differ only in such endings. Outside ASCII, any short one.
+ENGLISH_ENDING = (
+    ".{0,2}|(?:i?[cz]?at|i?t|i[sz]|u)?"
+    "(?:ion|ive|[eo]r|ing|ed?|ment|[ae]n(?:ce|t)|[ai]b(?:le|il)|al|ic|ar|ous|ness|ful|is[mt])?"
+    "(?:al)?(?:ly|ity|ities|s)?"
+)
+OTHER_ENDING = ".{0,4}"
+LONGEST_SPLIT = 30  # letters
 
 
-class QueryReader:
-    """Reads queries against one index. `are_neighbours(a, b)` says if some page has "a b"."""
+def is_code(word: str) -> bool:
+    """Is it a number or an error code? One digit off is another thing, not another form."""
+    return any(map(str.isdigit, word))
 
-    def __init__(self, index: IndexReader, are_neighbours: Callable[[str, str], bool]) -> None:
-        self.index, self.postings, self.are_neighbours = index, index.postings, are_neighbours
-        self.term = lru_cache(maxsize=2**10)(self.new_term)
 
-    def new_term(self, word: str) -> Term:
-        """The term for a word, or for all the words that start with a prefix*."""
-        if word.endswith("*"):
-            longer = dict.fromkeys(self.postings.starting(word[:-1]), SAME_STEM)
-            return Term(self.index, word, {**longer, word[:-1]: 1})
-        return Term(self.index, word, {**self.relatives(word), word: 1})
+def is_compound(core: str) -> bool:
+    """Is it an identifier with parts, or several words joined by punctuation?"""
+    return len(typed_words(core)) > 1 or core.isascii() and len(tok_words(core)) > 1
 
-    def relatives(self, word: str) -> Forms:
-        """The words with this one's stem, and those that share its first letters."""
-        if len(word) < 3 or is_run(word) or not word[0].isalpha() or spelling.is_code(word):
-            return {}
-        stem, forms = search.stem(word), {}
-        if len(start := search.family(stem)) >= (6 if stem.isascii() else 5):
-            forms = {w: SAME_FAMILY for w in self.postings.starting(start) if "_" not in w + word}
-        for other in self.postings.starting(stem[:-1] if stem[-1] in "ei" else stem):
-            if len(other) <= len(stem) + 5 and search.stem(other) == stem:
-                forms[other] = SAME_STEM
+
+def same_stem(index: IndexReader, word: str) -> dict[str, float]:
+    """{form: worth} for the word and its inflections."""
+    stem, others = search.stem(word), []
+    is_bare_stem = stem == word and word.endswith("i") and word not in index.postings  # as vari is
+    if len(word) >= 3 and word.isalpha() and not is_bare_stem:
+        near = index.postings.starting(stem[:-1] if stem[-1] in "ei" else stem)
+        others = [w for w in near if len(w) <= len(stem) + 5 and search.stem(w) == stem]
         if "\u0600" <= word[0] <= "\u06ff":  # Arabic joins its article to the word
-            forms["ال" + word] = forms[word.removeprefix("ال")] = SAME_STEM
-        return forms
-
-    def holds(self, word: str) -> bool:
-        """Does some page hold this word, or another form of it?"""
-        if is_run(word):
-            pairs = sorted(
-                (self.postings.counts(pair) for pair in search.tok_bigram(word)), key=len
-            )
-            return any(all(doc in docs for docs in pairs) for doc in pairs[0])
-        return word in self.postings or SAME_STEM in self.term(word).forms.values()
-
-    def half_typed(self, word: str) -> list[str] | None:
-        """For a word held only in other forms: quicks may be quick, but also quicksort."""
-        forms = [form for form, worth in self.term(word).forms.items() if worth == SAME_STEM]
-        if self.term(word + "*").forms.keys() <= set(forms):
-            return None
-        if search.stem(word) == word and word[-1] != "e":  # vari is no form of vary, only its stem
-            return [word + "*"]
-        return [word + "*", *[form for form in forms if not form.startswith(word)][:1]]
-
-    def other_reading(self, word: str) -> list[str]:
-        """The words to search for in place of one that no page holds, if any fit."""
-        if len(word) > 64:
-            return []
-        plain = word.replace("ae", "a").replace("oe", "o").replace("ue", "u")
-        if len(word) > 4 and plain != word and self.holds(plain):  # Schluessel for Schlüssel
-            return [plain]
-        halves = ([word[:cut], word[cut:]] for cut in range(1, len(word)))
-        two = next((pair for pair in halves if self.are_neighbours(*pair)), [])
-        is_start = len(word) > 1 and self.term(word + "*").counts
-        if is_start and min(map(len, two), default=0) < 3:  # therm is hardly "the rm"
-            return [word + "*"]
-        if two:
-            return two
-        nearest = spelling.nearest(word, self.postings)
-        return [nearest] if nearest else spelling.longer_words(word, self.postings)
-
-    def other_run(self, run: str) -> list[str]:
-        """The same for a run: in the other kana, or as Korean words typed without their space."""
-        if (other := run.translate(OTHER_KANA)) != run and self.holds(other):
-            return [other]
-        if len(run) == 1:
-            return [run + "*"] if self.term(run + "*").counts else []
-        if not search.regex(f"[{search.HANGUL}]+").fullmatch(run):
-            return []
-        spaced = "".join(a + " " * (a + b not in self.postings) for a, b in zip(run, run[1:] + " "))
-        words = spaced.split()
-        return words if len(words) < len(run) and all(map(self.holds, words)) else []
-
-    def instead_of(self, typed: str) -> list[str] | None:
-        """What to search for in place of a word or run. None if it can stay as it is."""
-        word, tokens = word_in(typed), tokens_of(typed)
-        if self.holds(word):
-            return None if is_run(word) or word in self.postings else self.half_typed(word)
-        if is_run(word):  # most runs are sentences, which no page holds whole
-            return self.other_run(word) or (None if any(map(self.holds, tokens)) else [])
-        parts = [token for token in tokens[1:] if self.holds(token)]
-        if spelling.is_code(word):  # utf8 may be written utf-8, but CS8508 is no other CS error
-            return parts if parts == tokens[1:] else []
-        relatives = [search.family(word) + "*"] if self.term(word).counts else []
-        return self.other_reading(word) or parts or relatives
-
-    def joined(self, words: list[str]) -> Iterator[str]:
-        """frontmatter for front matter, if pages have it only as one word."""
-        for a, b in zip(words, words[1:]):
-            if (a + b).isalpha() and a + b in self.postings and not self.are_neighbours(a, b):
-                yield from [] if is_run(a) or is_run(b) else [a + b]
-
-    def read(self, text: str, fixed: str = "") -> tuple[list[Term], list[str]]:
-        """A query's terms in their order, and notes on them. The `fixed` words stay as typed."""
-        text = search.nfkc(text)
-        prefixes = set(search.regex(PREFIX).findall(text))
-        kept = set(split_words(search.nfkc(fixed)))
-        labels: list[str] = []
-        changed: dict[str, list[str]] = {}  # what no page holds -> what is searched for instead
-        for typed in (words := split_words(text)):
-            searched = tokens_of(typed)
-            if typed in prefixes and not is_run(typed):
-                searched = [word_in(typed) + "*"]
-                changed.update({} if self.term(searched[0]).counts else {typed + "*": []})
-            elif typed in kept or len(changed) >= MOST_FORGIVEN:
-                changed.update({} if is_run(typed) or self.holds(word_in(typed)) else {typed: []})
-            elif (others := self.instead_of(typed)) is not None:
-                changed[typed] = others
-                searched = [x for w in others for x in ([w] if w[-1] == "*" else tokens_of(w))]
-            labels += searched
-        joined = list(self.joined(list(map(word_in, words))))
-        terms = [term for term in map(self.term, labels + joined + versions(text)) if term.counts]
-        notes = [note(typed, others) for typed, others in changed.items()]
-        return terms, notes + [f"also searched for {word!r}" for word in joined]
+            others += ["ال" + word, word.removeprefix("ال")]
+    return {**dict.fromkeys(others, OTHER_FORM), word: 1}
 
 
-def split_words(text: str) -> list[str]:
-    """A query's words and runs, as they were typed."""
-    pattern = search.regex(r"\w+" if text.isascii() else f"{search.LETTERS}|[{search.PAIRED}]+")
-    return [
-        word for word in pattern.findall(" ".join(typed_words(text))) if search.tok_bigram(word)
+def starting_alike(index: IndexReader, word: str) -> list[str]:
+    """The words that share a long word's first letters: six of them, or five outside ASCII."""
+    stem, letters = search.stem(word), 6 if word.isascii() else 5
+    if len(stem) < letters or is_code(word) or "_" in word:
+        return []
+    return [other for other in index.postings.starting(stem[:letters]) if "_" not in other]
+
+
+def are_relatives(a: str, b: str) -> bool:
+    """Do two words that start alike differ only in their endings? default and defaultdict don't."""
+    is_ending = search.regex(ENGLISH_ENDING if a.isascii() else OTHER_ENDING).fullmatch
+    shared = len(commonprefix([a, b]))
+    cuts = range(max(5, shared - 3), shared + 1)
+    return any(is_ending(a[cut:]) and is_ending(b[cut:]) for cut in cuts)
+
+
+def spaced(index: IndexReader, word: str) -> Iterator[str]:
+    """The rows that may have a word's letters, with a space or a mark: front matter, 12,500."""
+    if word.isascii() and word.isdigit():
+        if 4 <= len(word) <= 15:
+            yield f"{int(word):,}".replace(",", " ")
+    elif 4 <= len(word) <= LONGEST_SPLIT:
+        is_known = word in index.postings
+        for cut in range(1, len(word) - 1):
+            if not (is_known and word[:cut] in SMALL_WORDS):  # format is not "for mat"
+                yield f"{word[:cut]} {word[cut:]}"
+
+
+def as_typed(index: IndexReader, term: Term, holders: search.Counts) -> Term:
+    """The term for the pages that hold its word as typed, which is rarer than all its forms.
+
+    Its idf is halfway between the two: a rare inflection of a common word is no rare subject.
+    """
+    own = search.idf(len(holders), index.N)
+    return term._replace(df=len(holders), idf=(own + term.idf) / 2)
+
+
+def of_a_word(index: IndexReader, core: str, joined: Sequence[str] = ()) -> list[Reading]:
+    """As typed; in another form or spelling; or, failing those, a word that starts alike."""
+    word, typed = tok_words(core)[0], tok_words(core)[-1]  # they differ if accents were typed
+    holders, alike = index.postings.counts(typed), starting_alike(index, word)
+    worths = {other: OTHER_FORM for other in alike if are_relatives(word, other)}
+    worths |= same_stem(index, word) | dict.fromkeys([*spaced(index, word), *joined], 1.0)
+    worths |= {word: OTHER_FORM, typed: 1}
+    forms = look_up(index, worths, skipped=holders)
+    term = term_of(index, word, forms)
+    readings = [
+        Reading("as typed", 1, [as_typed(index, term, holders)], holders),
+        Reading("another form", 1, [term], term.counts),
     ]
+    if strangers := {other: ALIKE for other in alike if other not in worths}:
+        wide = term_of(index, word, forms + look_up(index, strangers))
+        readings.append(Reading("starts alike", STARTS_ALIKE, [wide], wide.counts, Holding.TRACE))
+    return readings
 
 
-def word_in(typed: str) -> str:
-    """A typed word or run, folded."""
-    return search.fold(typed).split()[0]
+def of_a_prefix(index: IndexReader, start: str) -> list[Reading]:
+    """All the words that start with it, as one term."""
+    worths = {**dict.fromkeys(index.postings.starting(start), OTHER_FORM), start: 1}
+    term = term_of(index, start + "*", look_up(index, worths))
+    return [Reading("completed", 1, [term], term.counts)]
 
 
-def note(typed: str, others: list[str]) -> str:
-    return f"no page holds {typed!r}" + f"; searched for {' '.join(others)!r}" * bool(others)
+def of_a_compound(index: IndexReader, core: str) -> list[Reading]:
+    """The whole, in its order; the same letters, spelt another way; and only then its parts."""
+    tokens, is_identifier = tok_words(core), len(typed_words(core)) == 1
+    names = tokens[1:] if is_identifier else tokens  # an identifier's first token is all of it
+    letters = "".join(search.fold(search.spell_out(core)).split()).replace("_", "")
+    is_number = letters.isdigit()
+
+    holders = index.postings.counts(tokens[0]) if is_identifier else {}
+    worths = {tokens[0]: 1.0} if is_identifier else {}
+    joined: dict[str, float] = {}
+    if len(names) > 1:
+        worths[" ".join(names)] = 1
+        if not is_number or len(letters) > 3 and "." not in core and ":" not in core:
+            joined = same_stem(index, letters)  # K4 for K-4, but not 311 for 3.11
+    whole = term_of(index, core.lower(), look_up(index, worths | joined, skipped=holders))
+    if is_identifier:
+        joined = {}  # but a page with email has both parts of e-mail
+    parts = [
+        term_of(index, name, look_up(index, same_stem(index, name) | joined))
+        for name in dict.fromkeys(names)
+        if name not in SMALL_WORDS
+    ]
+    if not is_identifier:  # "boundary-layer" says little more than its rarer part does
+        rarest = max((part.idf for part in parts if part.counts), default=0.0)
+        whole = whole._replace(idf=max(whole.idf - rarest, 0.0))
+    readings = [
+        Reading("as typed", 1, [as_typed(index, whole, holders), *parts], holders),
+        Reading("whole", 1, [whole, *parts], whole.counts),
+    ]
+    if parts:
+        # 2024-03-05 is not 2024-05-03, nor is CS8509 CS8508, nor Rust RUST_BACKTRACE.
+        parts_will_do = not is_number and not (is_identifier and (whole.counts or is_code(letters)))
+        if parts_will_do:
+            pages = with_all(part.counts for part in parts)
+            readings.append(Reading("all its parts", IN_PARTS, parts, pages, Holding.PARTS))
+        is_all_there_is = parts_will_do and not most_held(readings) and not is_code(letters)
+        holding = Holding.PARTS if is_all_there_is else Holding.TRACE
+        readings.append(Reading("some parts", IN_PARTS, parts, with_any(parts), holding))
+    return readings

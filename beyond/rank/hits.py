@@ -21,11 +21,14 @@ class Share(NamedTuple):
     df: int = 0
     idf: float = 0
     field: str = ""
+    reading: str = ""  # which reading of the query's word the term belongs to
+    worth: float = 1  # that reading's, at its word's weight
 
     def as_json(self) -> dict[str, object]:
         figures = {"count": self.mentions, "df": self.df, "idf": self.idf, "score": self.score}
         field = {"field": self.field} if self.field else {}
-        return {"term": self.term, **figures, **field}
+        reading = {"reading": self.reading, "worth": self.worth} if self.reading else {}
+        return {"term": self.term, **figures, **field, **reading}
 
 
 class Hit:
@@ -35,6 +38,8 @@ class Hit:
         self.id, self.title, self.path, self.score = slug + page.anchor, page.title, path, score
         self.line, self.snippet = quote.line, quote.cut(SNIPPET)
         self.heading, self.start_line, self.end_line = page.heading, page.start_line, page.end_line
+        self.tags: list[str] | None = None  # these two are not the lecture's
+        self.lacks: list[str] | None = None
         self.terms: list[Share] | None = None  # if an explanation was asked for
         self.cosine: float | None = None  # from the hybrid: that of its nearest passage
         self.by_meaning = False  # did the hybrid find it by meaning alone?
@@ -50,6 +55,8 @@ class Hit:
         keys = ["id", "title", "score", "path", "line", "snippet"]
         if self.page.anchor:
             keys += ["heading", "text", "start_line", "end_line"]
+        if self.lacks is not None:
+            keys += ["tags", "lacks"]
         if self.cosine is not None:
             keys += ["cosine", "by_meaning"]
         found = {key: getattr(self, key) for key in keys}

@@ -127,7 +127,9 @@ class LectureRanker(ABC):
         """The word of the posts that is spelt most like this one, or "" if none comes close."""
         token = self.tokenize(word)[0]
         bare = token.strip("_")  # Markdown shows __init__ as init
-        term = bare if bare in self.postings else spelling.nearest(token, self.postings)
+        term = (
+            bare if bare in self.postings else spelling.nearest(token, self.postings, self.postings)
+        )
         if not (term and self.traits.stems):
             return term
         page = self.snapshot.read_page(min(self.postings[term], key=self.snapshot.order))

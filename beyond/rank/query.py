@@ -12,6 +12,7 @@ from .words import is_run
 
 PHRASE = r'(?a)(?<!\w)["“„＂]([^"“”„＂]+)["”“＂](?!\w)'  # any other quote is just punctuation
 QUOTATION_MARK = '["“”„＂]'
+LONGEST_QUERY = 100_000  # characters
 NOT_PAIRED = rf"[^\s{search.PAIRED}]"
 
 
@@ -38,7 +39,9 @@ class Query(NamedTuple):
 
     @property
     def phrases(self) -> list[str]:
-        return [p for p in search.regex(PHRASE).findall(self.text) if search.fold(p).strip()]
+        """What stands between quotation marks, each phrase once."""
+        quoted = dict.fromkeys(search.regex(PHRASE).findall(self.text))
+        return [phrase for phrase in quoted if search.fold(phrase).strip()]
 
     def knobs(self, k1: float, b: float) -> tuple[float, float]:
         """k1 and b, given a ranker's own."""
@@ -51,7 +54,12 @@ def listed(words: Sequence[str]) -> list[str]:
 
 
 def check_query(text: str, tokenize: search.Tokenizer = search.tok_bigram) -> None:
-    """Raise ValueError for a query that can't match anything."""
+    """Raise ValueError for a query that is too long, or can't match anything."""
+    if len(text) > LONGEST_QUERY:
+        raise ValueError(
+            f"a query may have {LONGEST_QUERY:,} characters, and this has {len(text):,}; "
+            "give only the lines that matter"
+        )
     if not tokenize(text):
         raise ValueError(f"nothing to search for in {text!r}: give at least one word or number")
 

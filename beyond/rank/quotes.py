@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from math import fsum
 
 from .. import search
-from ..text import markdown
 from ..text.page import Line, Page
 from ..text.width import fitting
 from .query import phrase_starts
-from .words import is_run
+from .words import is_ascii_but_for_punctuation, is_run
 
 LONGEST = 2000  # characters of a line that are marked, around its first match
 
@@ -33,17 +33,13 @@ class Marker:
     def worth(self, line: str) -> float:
         """The idf of the query's terms that the line holds."""
         tokens = self.terms.keys() & self.tokenize(line)
-        tokens.update(filter(line.__contains__, self.singles))
-        return fsum(dict(map(self.terms.__getitem__, tokens)).values())
-
-    def likely(self, lines: list[Line]) -> list[Line]:
-        """Drop the lines that plainly hold no term, if tokens are words as written: most lines."""
-        starts = {re.escape(token[:4]) for token in self.terms}
-        clue = re.compile("|".join([*starts, r"\+\+|\w#|[^\0-\x7f]"]))
-        return [line for line in lines if clue.search(line[1].lower())]
+        tokens.update(single for single in self.singles if single in line)
+        return fsum(dict(self.terms[token] for token in tokens).values())
 
     def words(self, line: str) -> Iterator[re.Match[str]]:
-        word = r"\w+" if line.isascii() else f"[{search.PAIRED}]+|{search.LETTERS}"
+        word = f"[{search.PAIRED}]+|{search.LETTERS}"
+        if is_ascii_but_for_punctuation(line):
+            word = r"\w+"
         pattern = r"\S+" if self.keeps_punctuation else f"(?:{word})" + r"(?:\+\+|#(?!\w))?"
         return search.regex(pattern).finditer(line)
 
@@ -57,15 +53,17 @@ class Marker:
             if is_run(word[0]) and not self.keeps_punctuation:
                 cuts = ((i, i + size) for size in (1, 2) for i in range(start, end - size + 1))
                 spans = [(i, j, [search.fold(line[i:j])]) for i, j in cuts]
+            elif self.terms.keys().isdisjoint(tokens := self.tokenize(word[0])):
+                continue
             else:
-                spans = [(start, end, self.tokenize(word[0]))]
+                spans = [(start, end, tokens)]
             for start, end, tokens in spans:
                 if idf := max((self.terms[t][1] for t in tokens if t in self.terms), default=0):
                     marked.update(dict.fromkeys(range(start, end), idf))
         return marked
 
 
-def best_of(lines: Iterable[Line], marker: Marker, starts: list[set[int]]) -> Line | None:
+def best_line(lines: Iterable[Line], marker: Marker, starts: list[set[int]]) -> Line | None:
     """The first line on which most phrases start and then most of the query stands, if any does."""
     best, most = None, (0, 0.0)
     for line in lines:
@@ -89,27 +87,8 @@ def lines_of(page: Page, text: str) -> list[Line]:
 def as_written(page: Page, marker: Marker, phrases: Sequence[str]) -> Quote:
     """For the lecture's methods: the best line as it was written. The title is the last resort."""
     title, _, text = page.written.partition("\n")
-    line = best_of(lines_of(page, text), marker, starts_in(page, phrases))
+    line = best_line(lines_of(page, text), marker, starts_in(page, phrases))
     return Quote(*(line or (page.title_line, title)), marker, whole_words=False)
-
-
-def as_seen(page: Page, marker: Marker, phrases: Sequence[str]) -> Quote:
-    """For the best ranking: the best line as a reader sees it, and not the title again.
-
-    If the match is elsewhere, such as in a tag or a link's target, that line gives the number
-    and the document's opening gives the text.
-    """
-    every = lines_of(page, page.text)
-    titles = {markdown.inline(title) for title in (page.title, page.heading)}
-    lines = [line for line in every if line[1].strip("# ") not in titles and line[1]]
-    if line := best_of(marker.likely(lines), marker, starts_in(page, phrases)):
-        number, text = line
-        text = markdown.plain_line(text.replace("|", " | ") if text[0] == "|" else text)
-        return Quote(number, text, marker, whole_words=True)
-    source = sorted((dict(every) | dict(page.markup)).items())
-    number, _ = best_of(marker.likely(source), marker, []) or (page.title_line, "")
-    opening = (markdown.plain_line(text) for _, text in sorted(lines))
-    return Quote(number, next(filter(None, opening), ""), marker, whole_words=True)
 
 
 def between_words(line: str, start: int, end: int, keep: int) -> tuple[int, int]:
@@ -124,7 +103,7 @@ def between_words(line: str, start: int, end: int, keep: int) -> tuple[int, int]
 
 
 class Quote:
-    """A line and its matches. With `whole_words`, it is cut only between words."""
+    """A line and its matches. With `whole_words`, it is cut between words, where most match."""
 
     def __init__(self, line: int, text: str, marker: Marker, whole_words: bool) -> None:
         self.line, self.marker = line, marker
@@ -132,19 +111,39 @@ class Quote:
         self.marked, self.whole_words = marker.marks(self.text), whole_words
 
     def cut(self, width: int, colour: bool = False) -> str:
-        """As much of the line as fits the width, from a little before its rarest match."""
+        """As much of the line as fits the width, from a little before its best match."""
         line, start, end = self.text, 0, len(self.text)
         if fitting(line, width) < end:
             width -= 2  # for the ellipses
-            rarest = max(self.marked, key=self.marked.__getitem__, default=0)
-            start = max(0, min(rarest - width // 6, end - fitting(line[: -width - 1 : -1], width)))
-            if self.whole_words and rarest < fitting(line, width * 2 // 3):
-                start = 0  # the line's opening and the match both fit
+            keep = self.densest(width * 2 // 3) if self.whole_words else self.rarest()
+            start = max(0, min(keep - width // 6, end - fitting(line[: -width - 1 : -1], width)))
+            if self.whole_words and keep < fitting(line, width // 3):
+                start = 0  # the line's opening and the matches both fit
             end = start + fitting(line[start : start + width], width)
             if self.whole_words:
-                start, end = between_words(line, start, end, rarest)
+                start, end = between_words(line, start, end, keep)
+        text = self.in_colour(start, end) if colour else line[start:end]
+        return ("…" if start else "") + text + ("…" if end < len(line) else "")
+
+    def rarest(self) -> int:
+        """Where the rarest match starts."""
+        return max(self.marked, key=lambda place: self.marked[place], default=0)
+
+    def densest(self, width: int) -> int:
+        """Where the match starts that has the most of the query within so many columns of it."""
+        starts = sorted(at for at, idf in self.marked.items() if self.marked.get(at - 1) != idf)
+
+        def worth(start: int) -> float:
+            end = start + fitting(self.text[start : start + width], width)
+            within = starts[bisect_left(starts, start) : bisect_left(starts, end)]
+            return fsum({self.marked[at] for at in within})  # a repeated word counts once
+
+        return max(starts, key=worth, default=0)
+
+    def in_colour(self, start: int, end: int) -> str:
+        """A stretch of the line, with its matches in red."""
         text = ""
-        for is_match, positions in groupby(range(start, end), self.marked.__contains__):
-            part = "".join(line[i] for i in positions)
-            text += f"\x1b[1;31m{part}\x1b[0m" if is_match and colour else part
-        return "…" * bool(start) + text + "…" * (end < len(line))
+        for is_match, places in groupby(range(start, end), lambda place: place in self.marked):
+            part = "".join(self.text[place] for place in places)
+            text += f"\x1b[1;31m{part}\x1b[0m" if is_match else part
+        return text

@@ -1,18 +1,46 @@
-"""The best ranking's tokenizer. It keeps words as written: forms.py joins their forms later."""
+"""The best ranking's tokenizer. It keeps words as written: readings.py joins their forms later."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from functools import reduce
-from itertools import accumulate
 from operator import iadd
 
 from .. import search
 
 BLANK_PUNCTUATION = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))  # for bytes.translate
-SINGLES = f"[{search.HAN}]|^[{search.HANGUL}]"  # a kanji is a word; so is 락 in 락을
+TYPOGRAPHY = dict.fromkeys(map(ord, "‘’“”–—…•→\xa0"), " ")  # for str.translate
 ACCENTED = r"[^\W\d_\u0250-\u1dff\u1f00-\U0010ffff]+"  # a word in Latin letters
+WORD_OR_RUN = f"({search.LETTERS})|([{search.PAIRED}\u200b]+)"
+
+KANJI, HANGUL = f"[{search.HAN}]", f"[{search.HANGUL}]"
+HIRAGANA, KATAKANA = (
+    "[\u3041-\u309f]",
+    "[\u30a1-\u30fa\u31f0-\u31ff][\u30a1-\u30fa\u31f0-\u31ffー]*",
+)
+SINGLES = f"{KANJI}|^{HANGUL}"  # a kanji may be a word; so may 락 in 락을
+
+# No dictionary says where a word ends, but the script often does: in 京都の寺, 京都 stands by
+# itself, and in 東京都 it doesn't. Such a word is also filed whole, after this mark.
+BY_ITSELF = "="
+STRETCH = f"{KATAKANA}|{KANJI}+|{HANGUL}+"
+LONGEST_KANJI_WORD, LONGEST_WORD = 6, 20  # characters; more is a clause
+# What follows the stem of a Korean word. Many nouns end like a particle, as 결과 does, so the first
+# two kinds leave at least two syllables.
+KOREAN_ENDING = "|".join(
+    [
+        "(?<=..)(?:[하한할함합해했되된될됨됩돼됐]|시[키킨킬켜]).*$",  # a verb made from a noun
+        "(?<=..)들?(?:에서|에게|으로|부터|까지|처럼|보다|이나|이란|[에로와과만])?[은는이가을를의도]?$",
+        "(?<=.)(?:에서?는?|으로|[은는을를])$",
+        "(?<=.)[었았였]?(?:으?(?:려면|려고|면서|세요|니까)|으면|습니다|입니다|[인는]가요|나요|[어아]요|는데)$",
+    ]
+)
+
+
+def tok_words(text: str) -> list[str]:
+    """The text's tokens, in their order."""
+    # Indexing spends most of its time on this line, so no Python runs for a word that is known.
+    return reduce(iadd, map(TOKENS.__getitem__, typed_words(text)), [])
 
 
 def typed_words(text: str) -> list[str]:
@@ -21,45 +49,67 @@ def typed_words(text: str) -> list[str]:
     return text.split()
 
 
-def new_tokens(typed: str) -> list[str]:
-    """getRetries -> getretries, get, retries; Bò -> bo, bò; 秘密鍵 -> 秘密, 密鍵, 秘, 密, 鍵"""
+def tokens_of(typed: str) -> list[str]:
+    """A word's tokens.
+
+    getRetries -> getretries, get, retries
+    Bò -> bo, bò
+    秘密の鍵 -> 秘密, 密の, の鍵, 秘, 密, 鍵, =秘密, =鍵
+    """
     if typed.isascii():
         whole = typed.lower()
         if typed.isalpha() and typed[1:] == whole[1:]:  # most words
             return [whole]
         parts = search.regex(search.JOINT).sub(" ", typed).lower().split()
         return [whole] if parts == [whole] else [whole, *parts]
+    if is_ascii_but_for_punctuation(typed):
+        return tok_words(typed.translate(TYPOGRAPHY))
     tokens = []
-    typed = search.nfkc(typed)
-    for word, run in search.regex(f"({search.LETTERS})|([{search.PAIRED}\u200b]+)").findall(typed):
-        if word.isascii() and word:
-            tokens += tokens_of(word)
-        elif word:
+    for word, run in search.regex(WORD_OR_RUN).findall(search.nfkc(typed)):
+        if run:
+            tokens += pieces_of(run)
+            tokens += filter(None, map(by_itself, search.regex(STRETCH).findall(run)))
+        elif word.isascii():
+            tokens += TOKENS[word]
+        else:
             tokens += (plain := search.tok_bigram(word))
             if plain != [word.lower()] and search.regex(ACCENTED).fullmatch(word):
                 tokens.append(word.lower())
-        else:
-            tokens += search.tok_bigram(run)
-            tokens += search.regex(SINGLES).findall(run) if len(run) > 1 else []
     return tokens
 
 
-tokens_of: Callable[[str], list[str]] = search.Table(new_tokens).__getitem__  # most words repeat
+TOKENS = search.Table(tokens_of)  # most words repeat
 
 
-def versions(text: str) -> list[str]:
-    """3.11 and 3.11.7, for each 3.11.7 in the text."""
-    if not search.regex(r"\.(?<=\d\.)\d").search(text):  # much quicker to rule out
-        return []
-    found = (version.split(".") for version in search.regex(search.VERSION).findall(text))
-    return [start for parts in found for start in list(accumulate(parts, "{}.{}".format))[1:]]
+def pieces_of(run: str) -> list[str]:
+    """A run's pairs, as in the lecture, and then its kanji or its first syllable."""
+    singles = search.regex(SINGLES).findall(run) if len(run) > 1 else []
+    return search.tok_bigram(run) + singles
 
 
-def tok_words(text: str) -> list[str]:
-    """The text's tokens in their order, then its version numbers."""
-    return reduce(iadd, map(tokens_of, typed_words(text)), []) + versions(text)
+def by_itself(stretch: str) -> str:
+    """The token for a word in one script that stands by itself, or "" if it is too long for one."""
+    word = without_ending(stretch)
+    longest = LONGEST_KANJI_WORD if search.regex(KANJI).match(word) else LONGEST_WORD
+    return BY_ITSELF + word if len(word) <= longest else ""
+
+
+def without_ending(stretch: str) -> str:
+    """서버에서 -> 서버, 설정하려면 -> 설정, and サーバー -> サーバ, since both are written."""
+    if is_korean(stretch) and (ending := search.regex(KOREAN_ENDING).search(stretch)):
+        return stretch[: ending.start()]
+    return stretch.removesuffix("ー") if len(stretch) > 3 else stretch
+
+
+def is_ascii_but_for_punctuation(text: str) -> bool:
+    """If so, the patterns for other scripts can be spared. They take 10 ms to compile."""
+    return text.isascii() or text.translate(TYPOGRAPHY).isascii()
 
 
 def is_run(word: str) -> bool:
     """Does it start with a character of the scripts that are cut into pairs?"""
     return not word.isascii() and bool(search.regex(f"[{search.PAIRED}]").match(word))
+
+
+def is_korean(word: str) -> bool:
+    return "\uac00" <= word[:1] <= "\ud7af"

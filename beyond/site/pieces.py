@@ -26,7 +26,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from ..rank.fields import Fields, fields_of, weighted_counts
-from ..rank.words import tok_words, versions
+from ..rank.words import tok_words
 from .article import Article, Section
 from .cores import in_batches
 from .places import last_part
@@ -84,7 +84,7 @@ def stretches(sections: list[Section]) -> Iterator[tuple[int, Section, list[tupl
         start, found = place, []
         for text in STRETCH.findall("\n".join(section.lines)):
             found.append((place, text))
-            place += len(tok_words(text)) - len(versions(text))
+            place += len(tok_words(text))
         yield start, section, found
 
 

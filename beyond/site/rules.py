@@ -7,7 +7,7 @@ from collections import defaultdict
 from unicodedata import category, is_normalized
 
 from .. import search
-from ..rank import best, forms, words
+from ..rank import forms, ranking, second_look, words
 
 
 def in_javascript(pattern: str) -> str:
@@ -50,11 +50,11 @@ def rules() -> dict[str, object]:
         "patterns": {name: in_javascript(pattern) for name, pattern in patterns.items()},
         "folding": folding(),
         "endings": [[in_javascript(ending), becomes] for ending, becomes in search.ENDINGS],
-        "sameStem": forms.SAME_STEM,
-        "sameFamily": forms.SAME_FAMILY,
-        "k1": best.K1,
-        "b": best.B,
-        "again": best.AGAIN,
-        "window": best.WINDOW,
-        "bonus": best.RULES,
+        "sameStem": forms.OTHER_FORM,
+        "sameFamily": forms.ALIKE,
+        "k1": ranking.K1,
+        "b": ranking.B,
+        "again": ranking.AGAIN,
+        "window": second_look.WINDOW,
+        "bonus": second_look.RULES,
     }

@@ -11,7 +11,7 @@ import unicodedata
 from pathlib import Path
 
 import search
-from beyond.rank.best import PageIndex
+from beyond.rank.ranking import PageIndex
 from beyond.rank.words import tok_words
 from beyond.site.crawl import crawl
 from beyond.site.pieces import page_ids

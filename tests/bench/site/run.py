@@ -20,7 +20,7 @@ from beyond import terminal
 from beyond.measure.formats.query_file import read_queries
 from beyond.measure.names import Names
 from beyond.measure.scores import ndcg
-from beyond.rank.best import PageIndex
+from beyond.rank.ranking import PageIndex
 from beyond.text.page import pages
 
 HERE = Path(__file__).parent

@@ -1,0 +1,157 @@
+"""How the best ranking reads a query: what makes a hit, what comes first, and what a hit lacks."""
+
+import json
+import unittest
+from unittest import mock
+
+from beyond import Folder, command
+from beyond.rank import query, readings
+from beyond.rank.ranking import PageIndex
+from beyond.text.page import Page
+from tests.support import FolderTest, call
+
+# (query, the hits in their order, pages that are no hits). "Title | text" gives a page a title.
+CASES = [
+    # A word
+    ("defaultdict", ["a defaultdict"], ["Default | the default"]),
+    ("kidney transplant", ["a kidney transplant", "Transport | a kidney"], ["transport"]),
+    ("configure", ["configure", "configuration"], ["confident"]),
+    ("настройка", ["настройка", "настройки"], []),
+    ("cats", ["cat"], ["catsup"]),
+    # The same letters
+    ("wifi", ["Wi-Fi | the Wi-Fi code", "cafe wifi"], ["fi wi"]),
+    ("e-mail", ["send email now", "mail to e"], ["mail"]),
+    ("frontmatter", ["Front matter | x", "frontmatter"], ["matter in front"]),
+    ("front matter", ["Frontmatter | x", "matter in front"], []),
+    ("12500", ["cost 12,500"], ["500 or 12"]),
+    ("12,500", ["cost 12500"], ["500 or 12"]),
+    ("format", ["format"], ["for mat"]),
+    # A compound
+    ("2024-05-03", ["on 2024/05/03"], ["on 2024-03-05"]),
+    ("3.11", ["3.11.7"], ["11.3", "311"]),
+    ("tool-list", ["run tool-list now", "Packing list | a tool"], ["a list"]),
+    ("RUST_BACKTRACE", ["set RUST_BACKTRACE", "a rust backtrace"], ["backtrace of rust"]),
+    ("max_retry", ["maxRetry"], ["retry"]),
+    ("utf8", ["UTF-8"], ["utf 16 or 8"]),
+    ("CS8508", [], ["CS8509 8508"]),
+    # Without spaces
+    ("ラーメン", [], ["エラーをメンバーに送る"]),
+    ("京都", ["京都の寺を歩く", "東京都の条例"], ["都と京"]),
+    ("焼き鳥", ["焼き鳥を食べる"], ["焼き魚と鳥"]),
+    ("機械学習", ["機械学習とは", "機械に学習させる"], ["機械の機能"]),
+    ("古いデータ", ["古いデータ", "データが古くなる"], ["中古"]),
+    ("サーバー", ["サーバを止める"], ["サービス"]),
+    ("うどんの作り方", ["うどんを打つ"], ["これの作品"]),
+    ("如何配置数据库", ["配置数据库", "数据库的配置"], ["如何安装数据"]),
+    ("날씨", [], ["날짜와 글씨"]),
+    ("서버가", ["서버를 끈다"], ["서비스가"]),
+    ("결과", ["결과를 본다"], ["결을 본다"]),
+    ("힙정렬", ["힙 정렬 | 힙 정렬은", "힙정렬 숙제"], ["정렬과 힙"]),
+    # Wording
+    ("how do I rotate keys?", ["rotate the keys"], ["How do I | how do I join"]),
+    ("why doesn't it start", ["start"], ["it doesn't"]),
+    ("to be or not to be", ["to be or not to be"], ["bee"]),
+    ("for", ["the for loop"], ["while"]),
+    ("PDF 어떻게 하나요", ["PDF를 넣는다"], ["어떻게 하나요"]),
+    ("2024-05-03 12:30:01 /srv/app/db.py pool is exhausted", ["pool exhausted"], ["2024-05-03"]),
+    ("lunch 2024-05-03", ["2024-05-03", "lunch"], []),
+]
+
+
+def page(text):
+    title, _, body = text.rpartition(" | ")
+    return Page(title or "t", body)
+
+
+class Readings(unittest.TestCase):
+    def test_the_hits_and_their_order(self):
+        for asked, hits, others in CASES:
+            with self.subTest(asked):
+                index = PageIndex({text: page(text) for text in [*hits, *others, "filler"]})
+                self.assertEqual([name for name, _ in index.rank(asked)], hits)
+
+    def test_a_repeated_word_is_read_once(self):
+        index = PageIndex({"a": page("pool exhausted"), "b": page("other")})
+        with mock.patch.object(readings, "read_word", wraps=readings.read_word) as read:
+            many = index.rank("Pool exhuasted. " * 300)
+        self.assertEqual((read.call_count, many), (2, index.rank("pool exhuasted")))
+
+
+class WhatIsSaid(FolderTest):
+    def setUp(self):
+        super().setUp()
+        self.write({"a.md": "Rotating keys by --force", "b.md": "keys, K and 4", "c.md": "K-4"})
+
+    def test_a_hit_says_which_words_it_lacks(self):
+        asked = "how do I Rotate keys --force K-4 zzzz"
+        lacks = {hit["id"]: hit["lacks"] for hit in self.best(asked)}
+        self.assertEqual(lacks["a"], ["K-4", "zzzz"])
+        self.assertEqual(lacks["b"], ["Rotate", "--force", "K-4", "zzzz"])
+        self.assertIn("  lacks: K-4, zzzz\n", call(command, self.posts, asked).out)
+        self.assertNotIn("lacks", call(command, self.posts, "keys").out)
+        self.assertNotIn("lacks", self.hits("keys zzzz")[0])
+
+    def test_an_unknown_word_is_named_in_any_script(self):
+        for word in "zzzz", "ラーメン", "날씨", "2024-05-03":
+            self.assertEqual(Folder(self.posts).search(word).notes, [f"no page holds {word!r}"])
+        notes = Folder(self.posts).search(" ".join(f"x{n}" for n in range(100, 120))).notes
+        self.assertEqual((len(notes), notes[-1]), (9, "nor 12 more of the query's words"))
+
+    def test_other_engines_syntax_stays_text_and_gets_a_note(self):
+        for asked, option in ("keys -rotating", "--not rotating"), ("keys tag:k", "--tag k"):
+            answer = json.loads(call(command, self.posts, asked, "--json").out)
+            self.assertIn(option, answer["notes"][-1])
+            self.assertIn("a", [hit["id"] for hit in answer["best"]])
+        self.write({"d.md": "gcc -Wall"})
+        self.assertEqual(Folder(self.posts).search("gcc -Wall").notes, [])
+
+    def test_the_shares_add_up_for_every_reading(self):
+        for n, (asked, hits, others) in enumerate(CASES):
+            texts = {
+                f"{n}/{i}.md": "# " + t.replace(" | ", "\n") for i, t in enumerate(hits + others)
+            }
+            self.write(texts)
+            for hit in Folder(self.posts / str(n), cache=False).search(asked, explain=True):
+                self.assertAlmostEqual(
+                    sum(share.score for share in hit.terms), hit.score, msg=asked
+                )
+
+    def test_a_query_has_a_limit(self):
+        self.assertError(call(command, self.posts, "k " * query.LONGEST_QUERY), "100,000")
+
+
+class Quotes(FolderTest):
+    def quote(self, text, asked):
+        self.write({"a.md": text, "b.md": "other"})
+        hit = self.best("--", asked)[0]
+        return hit["line"], hit["snippet"]
+
+    def test_a_whole_sentence_of_a_wrapped_paragraph(self):
+        text = "Otters swim.\n\nA first one. Then, e.g. here, the\notter cracks a\nshell. A last."
+        sentence = "Then, e.g. here, the otter cracks a shell."
+        self.assertEqual(self.quote(text, "otter cracks shell"), (4, sentence))
+        self.assertEqual(
+            self.quote("前の文。設定を\n保存する。次。", "保存"), (2, "設定を保存する。")
+        )
+
+    def test_items_rows_and_code_are_not_joined(self):
+        for text in "- red\n- fox", "|red|\n|fox|", "```\nfox\nred\n```":
+            self.assertEqual(self.quote(text, "fox"), (2, "fox"))
+
+    def test_where_the_words_stand_together(self):
+        self.assertEqual(self.quote("The fox is red.\n\nA red fox.", "red fox")[0], 3)
+        self.assertEqual(self.quote("start\n\n" * 9 + "Pop art.", "art")[0], 19)
+        self.assertEqual(self.quote("forget\n\n" * 9 + "Call getRetries.", "get")[0], 19)
+
+    def test_the_line_with_the_flag(self):
+        text = "We force a push.\n\nUse --force-all.\n\nRun push with `--force`."
+        self.assertEqual(self.quote(text, "--force"), (5, "Run push with --force."))
+
+    def test_a_match_in_the_title_alone_quotes_the_opening_at_its_own_line(self):
+        text = "---\ntitle: Zebra\n---\n\nIt has\nstripes. It runs."
+        self.assertEqual(self.quote(text, "zebra"), (5, "It has stripes."))
+
+    def test_a_long_sentence_is_cut_where_the_words_meet(self):
+        text = "fox " + "word " * 99 + "red fox " + "word " * 99
+        self.write({"c.md": "red"})
+        self.assertIn("red fox", self.quote(text, "red fox")[1])

@@ -33,7 +33,8 @@ from .places import last_part
 from .shelves import Pieces, add_piece, dump, shelve
 
 # The most bytes in a file of each shelf. Larger files are fewer, but a query fetches more.
-FILE_BYTES = dict(words=12000, postings=24000, common=24000, definitions=12000, texts=16000)
+FILE_BYTES = dict(words=8000, postings=16000, common=16000, definitions=8000, texts=9000)
+LARGE_SITE = 1024  # from so many pages on, files are twice that size: some hosts limit their number
 MOST_PLACES = 5000  # a word with more mentions is common
 MOST_SHOWN = 200  # characters of a title, heading or anchor
 ASIDE = -10_000  # as in store.js
@@ -209,7 +210,8 @@ def add_language(articles: Sequence[Article], pieces: Pieces) -> str:
     pages = {page_id: filed for batch in batches for page_id, filed in batch.pages.items()}
     tables = word_tables(batches)
     tables.update(definitions=definition_table(pages), texts=text_table(pages))
-    first = {name: shelve(table, FILE_BYTES[name], pieces) for name, table in tables.items()}
+    scale = 2 if len(pages) >= LARGE_SITE else 1
+    first = {name: shelve(tables[name], most * scale, pieces) for name, most in FILE_BYTES.items()}
     first.update(ids=dump(gaps(list(pages))), lengths=dump([p.length for p in pages.values()]))
     fields = ",".join(f'"{name}":{value}' for name, value in first.items())
     return add_piece(pieces, f"{{{fields}}}".encode())

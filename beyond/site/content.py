@@ -14,10 +14,12 @@ from operator import itemgetter
 
 from .lines import ENDS_SENTENCE, Line, letters
 from .paths import page_at
+from .places import TERM
 from .reader import Scan
 from .titles import on_most, titles_of
 
 LISTS = "lists of other pages"  # why some are left out
+COPIES = "copies of other pages"
 LEAST_PAGES = 5  # fewer can't show what is furniture
 OPENING = 30  # characters by which a summary is known, since its end may be cut off
 LONGEST_SUMMARY = 600  # characters of a card that are not in the page that it stands for
@@ -63,6 +65,12 @@ def canonical_copies(scans: Mapping[str, Scan]) -> dict[str, str]:
     return {path: kept for path, kept in found if are_alike(scans[path], scans[kept])}
 
 
+def is_prose(line: Line) -> bool:
+    """Is it a sentence, a long line or code, rather than a label?"""
+    is_sentence = bool(ENDS_SENTENCE.search(line.text[-5:])) and not line.level
+    return is_sentence or line.is_code or letters(line.text) >= LONG_LINE
+
+
 def is_dated(text: str) -> bool:
     """Is it a few words and a date, such as "Posted on 2024-05-03"?"""
     return len(text) < LONG_LINE and bool(YEAR.search(text)) and letters(text) > 0
@@ -99,8 +107,9 @@ class Sifter:
         self.left_out: dict[str, str] = {}
         self.lines = {path: scan.lines for path, scan in scans.items()}
         self.openings: dict[str, set[str]] = {}
-        self.drop(canonical_copies(scans), "copies of other pages")
+        self.drop(canonical_copies(scans), COPIES)
         self.drop_copies({path: scan.tab for path, scan in scans.items()})
+        self.drop_whole_site()
         self.titles = titles_of({path: scans[path] for path in self.lines})
         self.drop_lists()
         self.drop_furniture()
@@ -117,7 +126,20 @@ class Sifter:
             path: (names[path], self.scans[path].pictures, *[line.text for line in lines])
             for path, lines in self.lines.items()
         }
-        self.drop(copies(keys, self.scans), "copies of other pages")
+        self.drop(copies(keys, self.scans), COPIES)
+
+    def drop_whole_site(self) -> None:
+        """Drop a page that is all the others end to end, as for printing."""
+        sizes = {path: len(lines) for path, lines in self.lines.items()}
+        longest = max(sizes, key=lambda path: sizes[path])
+        if len(sizes) >= LEAST_PAGES and 3 * sizes[longest] > sum(sizes.values()):
+            others = {
+                line.text for p, lines in self.lines.items() if p != longest for line in lines
+            }
+            texts = [line.text for line in self.lines[longest] if not line.links]
+            own = sum(len(text) for text in texts if text not in others)
+            if 50 * own < sum(map(len, texts)):
+                self.drop([longest], COPIES)
 
     def named_page(self, path: str, line: Line) -> str:
         """The other page that a line links to by that page's title, or ""."""
@@ -153,20 +175,29 @@ class Sifter:
     def is_list(self, path: str, lines: list[Line], cards: bool, shared: set[str]) -> bool:
         """Is it mostly links and summaries, without one sentence of its own?"""
         page, links, borrowed, own = "", 0, 0, 0
+        quoted: set[str] = set()  # the pages whose prose follows a link to them
+        under_heading = False
+        is_index = sum(bool(line.links and line.place) for line in lines) > len(lines) / 2
         for line in lines:
-            if line.row == self.titles[path].row or line.links == (path,):
+            if line.row == self.titles[path].row:
+                page = ""  # what follows the title is not about a link above it
+            elif line.links == (path,):
                 continue
-            if line.links:
-                page = self.named_page(path, line) or page
+            elif line.links:
+                if named := self.named_page(path, line):
+                    page, under_heading = named, under_heading or bool(line.level)
                 links += len(line.links)
                 borrowed += letters(line.text)
             elif self.is_from(line, page):
                 borrowed += letters(line.text)
+                if is_prose(line):
+                    quoted.add(page)
             elif line.text not in shared:
-                is_sentence = ENDS_SENTENCE.search(line.text[-5:]) and not line.level
-                if is_sentence or line.is_code or letters(line.text) >= LONG_LINE:
+                if is_prose(line) and not (is_index and line.place):
                     return False
                 own += letters(line.text)
+        if len(quoted) == 1 and not under_heading:
+            return False  # it may be a short post, under a link to the list that quotes it
         if cards:
             return own < LONG_LINE
         return borrowed >= own and (links > 1 or bool(page))
@@ -215,7 +246,7 @@ class Sifter:
         links = Counter(line.text for lines in self.lines.values() for line in lines if line.links)
         for path, lines in self.lines.items():
             if self.link_share(path) > INDEX_SHARE:
-                lines = [line for line in lines if line.level or not line.links]
+                lines = [line for line in lines if 0 < line.level < TERM or not line.links]
             loose = loose_rows(lines, furniture, names)
             marked = [(line.row in loose, line) for line in lines]
             kept: list[Line] = []

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .places import Place, places
+from .places import TERM, Place, places
 from .rows import LONGEST, Rows
 from .shown import inside_any
 from .tree import BREAK, Element, Tree, one_line
@@ -68,6 +68,9 @@ def lines_of(tree: Tree, resolve: Resolver) -> list[Line]:
     """The lines of a tree that has been narrowed to its content."""
     rows = Rows(tree)
     starts, links = places(rows), link_rows(rows, resolve)
+    for row in links.keys() & starts.keys():  # a term that is only a link is defined elsewhere
+        if starts[row].level == TERM and not starts[row].anchor:
+            del starts[row]
     code = {row for pre in outermost(tree.find("pre")) for row in rows.of(pre)}
     cards = cards_of(rows, starts, links, resolve)
     return [

@@ -5,7 +5,7 @@ The first file has each page's id and length, and the roots of five shelves (see
     words        word -> how many pages hold it
     postings     word -> [ids, rows, true if common]. A row is [weighted count, places, any names].
     common       word -> [ids, places], for a common word: its rows have only the first place
-    definitions  the last part of a name -> [id, place, the whole name] for each definition
+    definitions  the last part of a name -> [id, place, whole name, is it plain] for each
     texts        id and place -> [url, title, heading, anchor, the text from that place on]
 
 A place is a token's number in the page's text. The title stands just before 0, and the other
@@ -29,7 +29,7 @@ from ..rank.fields import Fields, fields_of, weighted_counts
 from ..rank.words import tok_words
 from .article import Article, Section
 from .cores import in_batches
-from .places import last_part
+from .places import is_plain, last_part
 from .shelves import Pieces, add_piece, dump, shelve
 
 # The most bytes in a file of each shelf. Larger files are fewer, but a query fetches more.
@@ -44,12 +44,18 @@ STRETCH = re.compile(r"(?s).{1,3000}(?:\n|\Z)|.{1,3000}(?:\. |。)|.{1,3000}[ �
 Numbers = dict[str, list[int]]
 
 
+class Definition(NamedTuple):
+    place: int
+    name: str
+    is_plain: bool  # a term in words, as in a glossary, and not a name in code
+
+
 class Filed(NamedTuple):
     """What the shelves hold of one page, apart from its rows."""
 
     title: str
     length: float
-    definitions: list[tuple[int, str]]  # (place, name)
+    definitions: list[Definition]
     texts: dict[int, str]  # place -> JSON
 
 
@@ -126,11 +132,12 @@ def file_article(article: Article) -> tuple[Filed, dict[str, str]]:
     for start, section, found in stretches(article.sections):
         if section.name:
             heading_places.append(start)
-        definitions += [(start, name) for name in section.defines]
+        for name in section.defines:
+            definitions.append(Definition(start, name, is_plain(name, section.anchor)))
         anchor = section.anchor if len(section.anchor) <= MOST_SHOWN else ""
         for place, text in found:
             texts[place] = dump([url, title, section.heading[:MOST_SHOWN], anchor, text])
-    places = place_gaps(fields, [name for _, name in definitions])
+    places = place_gaps(fields, [definition.name for definition in definitions])
     # Python writes a list of numbers as JSON does, and several times sooner than `dump`.
     rows = {word: f"{count},{places.get(word, [])}" for word, count in counts.items()}
     for word, names in name_mentions(fields, heading_places).items():
@@ -185,12 +192,12 @@ def definition_table(pages: dict[int, Filed]) -> dict[str, str]:
     """
     found = defaultdict(list)
     for page_id, filed in pages.items():
-        for place, name in filed.definitions:
-            found[last_part(name)].append((page_id, place, name))
+        for place, name, plain in filed.definitions:
+            found[last_part(name)].append((page_id, place, name, int(plain)))
     for page_id, filed in pages.items():
         name = re.split(" [—–-] ", filed.title)[0]
         if last_part(name) in found:
-            found[last_part(name)].append((page_id, -1, name))
+            found[last_part(name)].append((page_id, -1, name, 0))
     return {key: dump(rows) for key, rows in found.items()}
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -28,6 +28,16 @@ class Place(NamedTuple):
 def last_part(name: str) -> str:
     """The key under which a name is filed: split for str.split. definitions.js has the same."""
     return re.split(r"\.|::", name)[-1].lower()
+
+
+def is_plain(name: str, anchor: str) -> bool:
+    """Does neither its spelling nor its anchor show that a defined name is code?"""
+    return not (
+        LIKE_CODE.fullmatch(name)
+        or name.startswith("-")
+        or anchor.endswith(f".{name}")
+        or anchor == name
+    )
 
 
 def defined_names(text: str, anchor: str, is_term: bool) -> tuple[str, ...]:
@@ -64,7 +74,12 @@ def anchor_of(heading: Element, row: int, rows: Rows) -> str:
         return 1 if other.holds(heading) else 3, -other.start
 
     near = [other for other in rows.ids[row][-20:] if other.tag.name not in ("html", "body")]
-    return id_of(heading) or (id_of(min(near, key=nearness)) if near else "")
+    if id_of(heading) or near:
+        return id_of(heading) or id_of(min(near, key=nearness))
+    # A word such as "Source" may come first in the block, if that ends with the heading.
+    above = rows.filled[max(0, bisect_left(rows.filled, row) - 1)]
+    blocks = [block for block in rows.ids[above][-20:] if block.holds(heading)]
+    return next((id_of(b) for b in blocks if b.end - heading.end < 8), "")
 
 
 def headings(rows: Rows) -> dict[int, Place]:

@@ -32,7 +32,8 @@ def checksum(data: bytes) -> str:
 
 def add_piece(pieces: Pieces, data: bytes) -> str:
     """Put these bytes among the pieces, and give their name."""
-    pieces[name := checksum(data)] = data
+    name = checksum(data)
+    pieces[name] = data
     return name
 
 

@@ -86,8 +86,9 @@ class Lists(SiteTest):
 
     def test_a_post_and_its_tag_page_quote_each_other(self):
         post = f'<h1>Brewing green tea</h1><a href="t.html">Hot</a><p>{prose("Tea")}'
-        tag = f'<h1>Hot</h1><a href="p.html">Brewing green tea</a><p>{prose("Tea")}'
+        tag = f'<h1>Hot</h1><h2><a href="p.html">Brewing green tea</a></h2><p>{prose("Tea")}'
         self.assertEqual(list(self.pages({"p.html": post, "t.html": tag})), ["p.html"])
+        self.assertIn("p.html", self.pages({"t.html": f"{tag}<p>All that is drunk warm."}))
 
     def test_a_post_keeps_no_summary_of_another(self):
         card = '<article><h2><a href="{next}.html">{next}</a></h2>Read it.</article>'
@@ -99,6 +100,9 @@ class Copies(SiteTest):
         page = posts()["Mulch.html"]
         self.assertEqual(self.pages({**posts(), "index.html": page, "a/b.html": page}), POSTS)
         self.assertIn("copies of other pages (2)", self.err)
+
+    def test_the_whole_site_on_one_page(self):
+        self.assertEqual(self.pages({**posts(), "all.html": "".join(posts().values())}), POSTS)
 
     def test_the_canonical_one_stays(self):
         page = '<link rel="canonical" href="https://example.org/site/b/c/"><h1>Heron</h1>At dawn{}'

@@ -103,7 +103,8 @@ class Places(unittest.TestCase):
             '<a name="a"></a><h2>One</h2>',
         ]:
             self.assertEqual(places(html), [("One", "a", "One")], html)
-        self.assertEqual(places('<div id="no">text<h2>One</h2></div>')[1], ("One", "", "One"))
+        self.assertEqual(places('<div id="no">text<h2>One</h2>x<p>y<p>z<p>z<p>z</div>')[1][1], "")
+        self.assertEqual(places('<div id="a">Source<h4>fn f()</h4></div>')[1][1], "a")
 
     def test_the_outer_place_goes_on_after_a_definition_or_a_note(self):
         html = """<h2 id="h">H</h2>a<dl><dt id="C">class C<dd>b<dl><dt id="C.f">f()<dd>c</dl>d</dl>e

@@ -4,14 +4,16 @@
 /** @import { SiteIndex } from "./store.js" */
 
 // What a definition adds to a page's score, in units of the query's idf
-const DEFINES = { whole: 4, ending: 3, lastPart: 1.5, otherCase: 0.7, inTitle: 1.1 };
+const DEFINES = { whole: 4, ending: 3, lastPart: 1.5, otherCase: 0.7, inTitle: 1.1, plain: 0.5 };
 const LIKE_CODE = /_|[a-z][A-Z]|[A-Z]{2}[A-Za-z]{4}|[a-z](\.|::)[A-Za-z]|^--\w/;
 const MOST_WORDS = 5; // a longer query is about more than a name in it
 
 /** How well a defined name answers what was typed. @param {string} typed @param {string} name */
 function nameWorth(typed, name) {
   const ending = name.slice(-typed.length);
-  if (ending.toLowerCase() !== typed.toLowerCase()) return 0;
+  // Vec::push may be defined as plain push, on a page whose title has the rest.
+  if (ending.toLowerCase() !== typed.toLowerCase())
+    return typed.includes("::") ? DEFINES.lastPart : 0;
   const before = name.slice(0, -typed.length);
   if (before && !/[.:]$/.test(before)) return 0;
   const partial = LIKE_CODE.test(typed) ? DEFINES.ending : DEFINES.lastPart;
@@ -40,8 +42,9 @@ function namesIn(query) {
 export async function definers(query, index) {
   const asked = [...namesIn(query)].map(async ([typed, share]) => {
     const part = typed.split(/\.|::/).at(-1)?.toLowerCase(); // as in places.py
-    return (part ? await index.definitions(part) : []).map(({ page, place, name }) => {
-      const value = share * nameWorth(typed, name) * (place < 0 ? DEFINES.inTitle : 1);
+    return (part ? await index.definitions(part) : []).map(({ page, place, name, isPlain }) => {
+      const kind = place < 0 ? DEFINES.inTitle : isPlain ? DEFINES.plain : 1;
+      const value = share * kind * nameWorth(typed, name);
       return { page, place, value };
     });
   });

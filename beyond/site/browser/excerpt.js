@@ -6,8 +6,10 @@
 
 const EXCERPT_TOKENS = 24; // sentences are added until there are this many after the first mention
 const EXCERPT_LETTERS = 240; // at most
+const TOP = -1; // as a place: the title
+const TOP_LINK = { anchor: "", heading: "" };
 const TEXT_SHARE = 0.2; // what the query's words count for in the text, against a title or heading
-const FURTHER = { hits: 3, places: 2, share: 0.5 }; // only the first hits' headings are worth a fetch
+const FURTHER = { hits: 3, places: 2, share: 0.7 }; // only the first hits' headings are worth a fetch
 // A sentence; or else as many words as fit; or else, where nothing parts words, a fixed length.
 const SENTENCE = /.{1,160}?(?:[.!?] |[。！？] ?| $)|.{1,160}[ 、，]|.{1,160}/gu;
 
@@ -87,10 +89,12 @@ class Describer {
 
   /** The link to a place, and the text there. @param {number} page @param {number} place */
   async show(page, place) {
-    const stretches = await this.index.stretches(page, place);
-    const { url, anchor, heading } = stretches[0];
+    const stretches = await this.index.stretches(page, Math.max(0, place));
+    const { url, anchor, heading } = { ...stretches[0], ...(place === TOP && TOP_LINK) };
     // A heading may have no text of its own, before the next heading.
-    const [own, ...later] = stretches.slice(0, 4).map((s) => sentencesAt(s, place, this.tokenizer));
+    const [own, ...later] = stretches
+      .slice(0, 4)
+      .map((s) => sentencesAt(s, Math.max(0, place), this.tokenizer));
     const excerpt = shortened(own || (later.find(Boolean) ?? ""));
     const fragment = anchor ? `#${encodeURIComponent(anchor)}` : "";
     const marks = { heading: this.marks(heading), excerpt: this.marks(excerpt) };
@@ -107,7 +111,7 @@ class Describer {
     if (best && best.value > title.value) return best.place;
     const top = await this.index.stretches(page, 0);
     const end = top[0].heading ? 0 : (top[1]?.start ?? 0);
-    return inText.find(({ place }) => place < end)?.place ?? 0;
+    return inText.find(({ place }) => place < end)?.place ?? TOP;
   }
 
   /**
@@ -117,16 +121,17 @@ class Describer {
    */
   async hit(ranked, defined, hasFurther) {
     const { page, score, headings } = ranked;
-    const place = defined.length ? Math.max(0, defined[0].place) : await this.bestPlace(ranked);
+    const place = defined.length ? defined[0].place : await this.bestPlace(ranked);
     const least = FURTHER.share * Math.max(ranked.title.value, bestFirst(headings)[0]?.value ?? 0);
-    const spots = [...defined, ...bestFirst(headings).filter(({ value }) => value >= least)];
+    const named = bestFirst(headings).filter(({ value }) => value >= least);
+    const spots = defined.length ? defined : named;
     const others = new Set(spots.map((spot) => spot.place).filter((at) => at >= 0 && at !== place));
     const further = hasFurther ? [...others].slice(0, FURTHER.places) : [];
     const shown = await Promise.all([place, ...further].map((at) => this.show(page, at)));
     const [first, ...places] = shown.filter(
       (a, n) => shown.findIndex((b) => b.url === a.url) === n,
     );
-    const [{ title, lang }] = await this.index.stretches(page, place);
+    const [{ title, lang }] = await this.index.stretches(page, Math.max(0, place));
     const marks = { title: this.marks(title), ...first.marks };
     return { ...first, title, score, marks, lang, places };
   }

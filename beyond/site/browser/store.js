@@ -199,10 +199,15 @@ export class SiteIndex {
   /** The definitions whose names end in this part, such as split. @param {string} part */
   definitions(part) {
     return this.gather(async (language, start) => {
-      /** @type {[id: number, place: number, name: string][]} */
+      /** @type {[id: number, place: number, name: string, plain: number][]} */
       const found = (await language.get("definitions", part)) ?? [];
-      return found.map(([id, place, name]) => {
-        return { page: start + Number(language.numbers.get(id)), place, name };
+      return found.map(([id, place, name, plain]) => {
+        return {
+          page: start + Number(language.numbers.get(id)),
+          place,
+          name,
+          isPlain: Boolean(plain),
+        };
       });
     });
   }

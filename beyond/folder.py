@@ -109,6 +109,11 @@ class Folder:
         tagged = [self.tagged(snapshot, tag) for tag in query.tags]
         wanted = filters.allowed(snapshot, ranker, query, tagged)
         scores = ranker.top(k, scope.within(snapshot, query.within, wanted))
+        if not scores and query.looks_pasted:
+            unquoted = query._replace(text=Query.of_words(query.text).text)
+            if found := self.answer(method, unquoted, k, passages, explain):
+                found.notes.append("no post holds every quoted phrase; searched without the quotes")
+                return found
         hits = hits_for(scores, ranker, explain)
         notes = self.notes_on_files(snapshot) + ranker.notes()
         notes += [f"no post has the tag {t!r}" for t, has in zip(query.tags, tagged) if not has]

@@ -17,6 +17,7 @@ CASES = [
     ("kidney transplant", ["a kidney transplant", "Transport | a kidney"], ["transport"]),
     ("configure", ["configure", "configuration"], ["confident"]),
     ("настройка", ["настройка", "настройки"], []),
+    ("troublesh", ["troubleshooting"], ["trouble"]),
     ("cats", ["cat"], ["catsup"]),
     # The same letters
     ("wifi", ["Wi-Fi | the Wi-Fi code", "cafe wifi"], ["fi wi"]),
@@ -115,6 +116,12 @@ class WhatIsSaid(FolderTest):
                 self.assertAlmostEqual(
                     sum(share.score for share in hit.terms), hit.score, msg=asked
                 )
+
+    def test_quotation_marks_in_a_pasted_error_need_not_hide_its_page(self):
+        hits = Folder(self.posts).search('error 7: rotating keys of "my-vault" failed at once')
+        self.assertEqual(hits[0].id, "a")
+        self.assertIn("searched without the quotes", hits.notes[-1])
+        self.assertEqual(Folder(self.posts).search('rotating keys "my-vault"'), [])
 
     def test_a_query_has_a_limit(self):
         self.assertError(call(command, self.posts, "k " * query.LONGEST_QUERY), "100,000")

@@ -92,8 +92,11 @@ def of_a_word(index: IndexReader, core: str, joined: Sequence[str] = ()) -> list
     """As typed; in another form or spelling; or, failing those, a word that starts alike."""
     word, typed = tok_words(core)[0], tok_words(core)[-1]  # they differ if accents were typed
     holders, alike = index.postings.counts(typed), starting_alike(index, word)
+    inflections = same_stem(index, word)
     worths = {other: OTHER_FORM for other in alike if are_relatives(word, other)}
-    worths |= same_stem(index, word) | dict.fromkeys([*spaced(index, word), *joined], 1.0)
+    if not any(form in index.postings for form in inflections) and index.postings.starting(word):
+        worths = {}  # troublesh is half typed, and no relative of trouble
+    worths |= inflections | dict.fromkeys([*spaced(index, word), *joined], 1.0)
     worths |= {word: OTHER_FORM, typed: 1}
     forms = look_up(index, worths, skipped=holders)
     term = term_of(index, word, forms)

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .. import search
+from . import wording
 from .words import is_run
 
 PHRASE = r'(?a)(?<!\w)["“„＂]([^"“”„＂]+)["”“＂](?!\w)'  # any other quote is just punctuation
@@ -42,6 +43,12 @@ class Query(NamedTuple):
         """What stands between quotation marks, each phrase once."""
         quoted = dict.fromkeys(search.regex(PHRASE).findall(self.text))
         return [phrase for phrase in quoted if search.fold(phrase).strip()]
+
+    @property
+    def looks_pasted(self) -> bool:
+        """Has it phrases, but many words beside them? Then its quotation marks may be a log's."""
+        unquoted = search.regex(PHRASE).sub(" ", self.text)
+        return bool(self.phrases) and wording.is_long(wording.split(unquoted))
 
     def knobs(self, k1: float, b: float) -> tuple[float, float]:
         """k1 and b, given a ranker's own."""

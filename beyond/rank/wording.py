@@ -24,9 +24,9 @@ CHINESE = "怎么样 为什么 如何 怎么 怎样 什么 哪里 哪些 是否 
 SMALL_WORDS = frozenset([*ENGLISH, *KOREAN, *CHINESE])
 
 CONTRACTION = r"(?<=[A-Za-z])(?:(?<![Cc]a)n['’]t|['’](?:[stmd]|re|ve|ll))(?![A-Za-z])"  # doesn't
-JOINER = r"[-./\\@]|::|->|(?<=\d):(?=\d)|(?<=\d),(?=\d{3}(?!\d))"  # K-4, a::b, 10:30, 12,500
-OPENER = r"(?<![^ ])(?:--?|/)"  # of a flag or a path
-DATE_OR_PATH = r"\d[\dT:,./-]{6,40}\d|[/\\][^/\\]*[/\\]|\.[a-z]{1,9}:\d"
+JOINER = r"[-./\\@]|::|->|:(?=\d)|(?<=\d),(?=\d{3}(?!\d))"  # K-4, a::b, 10:30, 12,500
+OPENER = r"(?<![^ ])(?:--?|/)|[A-Z]:\\"  # of a flag or a path
+DATE_OR_PATH = r"\d[\dT:,./-]{6,40}\d|\d:\d|/[^/]*/|\\|\.[a-z]{1,9}:\d"
 LOG_LINE = 5  # words. In a query of so many, a date or a path is taken for part of a pasted log.
 
 # Japanese has no spaces, but its script changes between words: アプリ|に|古い|データ|が|返る.
@@ -82,12 +82,17 @@ def split(text: str) -> list[Typed]:
             words += words_in(chunk[0])
         elif tok_words(chunk[0]):
             words.append(Typed(chunk[0], chunk[0].lstrip("-/")))
-    if len({word.core for word in words if word.matters}) >= LOG_LINE:
+    if is_long(words):
         is_noise = search.regex(DATE_OR_PATH).search
         words = [word._replace(matters=False) if is_noise(word.text) else word for word in words]
     if not any(word.matters for word in words):
         return [Typed(word.text, word.core) for word in words]
     return words
+
+
+def is_long(words: list[Typed]) -> bool:
+    """Are these so many that they were probably pasted?"""
+    return len({word.core for word in words if word.matters}) >= LOG_LINE
 
 
 def words_in(run: str) -> Iterator[Typed]:

@@ -16,7 +16,7 @@ from unittest import mock
 
 import search
 from beyond import Folder
-from beyond.index import reader, segment, snapshot, store
+from beyond.index import changes, reader, segment, snapshot, store, workers
 from beyond.text import files
 from tests.support import FolderTest
 
@@ -227,6 +227,61 @@ class Listings(Kept):
         self.settle()
         self.write({".gitignore": "z.md"})
         self.assertEqual(self.ids("otter"), ["a"])
+
+
+class SharedLooks(Kept):
+    def setUp(self):
+        super().setUp()
+        self.standing = workers.StandingWorker()
+        self.addCleanup(self.standing.close)
+        for patch in (
+            mock.patch.multiple(changes, WARM_UP=0, WORTH_A_PROCESS=1),
+            mock.patch.multiple(workers, cores=lambda: 2, standing=lambda: self.standing),
+        ):
+            patch.start()
+            self.addCleanup(patch.stop)
+
+    def assertEditsAreSeen(self, word):
+        for name in "a.md", "sub/b.md":
+            self.write({name: word})
+            self.assertRight(self.folder, word)
+
+    def test_one_worker_stays_and_is_replaced_if_it_dies(self):
+        self.ids("otter")
+        first = self.standing.worker
+        self.assertEditsAreSeen("zebra")
+        self.assertIs(self.standing.worker, first)
+        first.process.kill()
+        first.process.wait()
+        self.assertEditsAreSeen("horse")
+        self.assertIsNone(self.standing.worker.process.poll())
+
+    def test_an_interrupted_look_leaves_no_result_behind(self):
+        self.ids("otter")
+        with mock.patch.object(workers.Worker, "result", side_effect=KeyboardInterrupt):
+            self.assertRaises(KeyboardInterrupt, self.ids, "otter")
+        self.write({"sub/b.md": "zebra"})
+        self.assertEqual(self.ids("zebra"), ["sub/b"])
+
+    def test_where_none_can_start_it_is_not_tried_for_ever(self):
+        with mock.patch.object(workers, "Popen", side_effect=BlockingIOError) as start:
+            self.assertEditsAreSeen("zebra")
+            self.assertEditsAreSeen("horse")
+        self.assertEqual(start.call_count, workers.MOST_STARTS)
+
+    def test_a_fork_leaves_it_alone(self):
+        self.ids("otter")
+        with mock.patch("os.getpid", lambda: 0):
+            with mock.patch.object(workers.Worker, "send", side_effect=AssertionError):
+                self.assertEditsAreSeen("zebra")
+
+    def test_a_relative_folder_after_a_move(self):
+        self.addCleanup(os.chdir, os.getcwd())
+        self.ids("otter")
+        os.chdir(self.posts)
+        self.folder = Folder(".")
+        self.assertEditsAreSeen("zebra")
+        self.assertEditsAreSeen("horse")
 
 
 class Memory(Kept):

@@ -10,7 +10,7 @@ from unittest import mock
 
 import search
 from beyond import Folder, command
-from beyond.index import building, cache, changes, forks, reader, store
+from beyond.index import building, cache, changes, forks, reader, store, workers
 from tests.support import ROOT, FolderTest, call, spawn
 
 
@@ -223,7 +223,7 @@ class Forks(Saving):
             self.write({f"{n}.md": "otter " * n + "swims"})
             self.search("otter")
         for patch in (
-            mock.patch.object(changes, "WORTH_A_FORK", 1),
+            mock.patch.object(changes, "WORTH_A_PROCESS", 1),
             mock.patch.object(reader, "WORTH_A_FORK", 1),
             mock.patch.object(forks, "cores", lambda: 2),
         ):
@@ -263,8 +263,10 @@ class Workers(Saving):
         super().setUp()
         self.write({"old.md": b"\x8c", "c.md": "otter " * 200})
         self.alone = call(command, self.posts, "otter swims", "--json", "--no-cache")
-        for name, value in ("LEAST_BATCH", 1), ("cores", lambda: 2):
-            patch = mock.patch.object(building, name, value)
+        for patch in (
+            mock.patch.multiple(building, LEAST_BATCH=1, cores=lambda: 2),
+            mock.patch.object(workers, "cores", lambda: 2),
+        ):
             patch.start()
             self.addCleanup(patch.stop)
 
@@ -296,8 +298,8 @@ class Workers(Saving):
 
     def test_a_script_needs_no_main_guard(self):
         script = (
-            "from beyond import Folder\nfrom beyond.index import building\n"
-            "building.LEAST_BATCH = 1; building.cores = lambda: 2\n"
+            "from beyond import Folder\nfrom beyond.index import building, workers\n"
+            "building.LEAST_BATCH = 1; building.cores = workers.cores = lambda: 2\n"
             f"print(Folder({str(self.posts)!r}).search('beaver')[0].id)"
         )
         self.write({"script.py": script}, self.scratch)

@@ -1,20 +1,13 @@
-"""Files into segments, on every core.
-
-The files are cut into batches, and each batch becomes a segment. A worker is a new interpreter
-that builds the batches it is sent. Unlike multiprocessing's, it starts alike on every system, never
-imports the caller's script, and ends when its input does.
-"""
+"""Files into segments: they are cut into batches, and each batch becomes one, on any core."""
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 import zlib
 from array import array
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from math import ceil
 from typing import NamedTuple
 
@@ -102,36 +95,18 @@ class Builder:
 
     def build_all(self, batches: list[Batch]) -> Iterator[Built]:
         """Equal to map(self.build, batches). A batch whose worker fails is built here instead."""
-        is_python = os.path.basename(sys.executable or "").lower().startswith(("python", "pypy"))
-        if len(batches) < 2 or cores() < 2 or not is_python:  # in uWSGI, say, it is not
+        if len(batches) < 2:
             yield from map(self.build, batches)
             return
-        from concurrent.futures import ThreadPoolExecutor
+        from . import workers
 
-        workers: list[Worker] = []
-        with suppress(OSError):  # the system allows no more processes
-            while len(workers) < min(cores(), len(batches)):
-                workers.append(Worker())
-        idle, threads = list(workers), ThreadPoolExecutor(len(workers) or 1)
+        jobs = [partial(self.build_if_current, batch) for batch in batches]
+        for batch, built in zip(batches, workers.results(jobs)):
+            yield built or self.build(batch)
 
-        def in_a_worker(batch: Batch) -> Built | None:
-            if not idle:
-                return None
-            worker = idle.pop()
-            built = worker.build(self, batch)
-            idle.append(worker)
-            return built
-
-        try:
-            for batch, built in zip(batches, threads.map(in_a_worker, batches)):
-                yield built or self.build(batch)
-        finally:  # on Ctrl-C too
-            threads.shutdown(wait=False, cancel_futures=True)
-            for worker in workers:
-                worker.process.kill()
-            threads.shutdown()
-            for worker in workers:
-                worker.close()
+    def build_if_current(self, batch: Batch) -> Built | None:
+        """A worker has other code if bm25lab was upgraded under a running program."""
+        return self.build(batch) if self.code == code_checksum() else None
 
 
 def skip_note(error: Exception) -> str:
@@ -149,52 +124,6 @@ def in_batches(planned: list[PlannedFile]) -> list[Batch]:
         batches[(before + file.weight // 2) * number // total].append(file)
         before += file.weight
     return [batch for batch in batches if batch]
-
-
-class Worker:
-    """Another Python, which imports from its standard library and from here, and nowhere else."""
-
-    def __init__(self) -> None:
-        from subprocess import DEVNULL, PIPE, Popen
-
-        root = os.path.abspath(__file__)
-        for _ in __name__.split("."):
-            root = os.path.dirname(root)
-        paths = "sys.path[:] = [path for path in sys.path if path] + sys.argv[1:]"  # "" is the cwd
-        script = f"import sys; {paths}; from {__name__} import work; work()"
-        command = [sys.executable, "-S", "-X", f"utf8={sys.flags.utf8_mode}", "-c", script, root]
-        env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-        self.process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=env)
-
-    def build(self, builder: Builder, batch: Batch) -> Built | None:
-        """None if the worker has failed."""
-        import pickle
-
-        assert self.process.stdin and self.process.stdout
-        try:
-            pickle.dump((builder, batch), self.process.stdin)
-            self.process.stdin.flush()
-            built: Built = pickle.load(self.process.stdout)
-        except (OSError, EOFError, pickle.PickleError):
-            return None
-        return built
-
-    def close(self) -> None:
-        with suppress(OSError), self.process:  # which closes its pipes, and waits for it
-            pass
-
-
-def work() -> None:
-    """A worker's whole life."""
-    gc.disable()  # it makes millions of lists, and no cycles
-    import pickle
-
-    while True:
-        builder, batch = pickle.load(sys.stdin.buffer)  # EOFError ends it
-        if builder.code != code_checksum():  # bm25lab was upgraded under a running program
-            return
-        pickle.dump(builder.build(batch), sys.stdout.buffer)
-        sys.stdout.buffer.flush()
 
 
 @cache

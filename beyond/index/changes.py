@@ -18,7 +18,8 @@ from .. import search
 from ..text import files
 from .forks import in_shares
 
-WORTH_A_FORK = 2000  # files
+WORTH_A_PROCESS = 2000  # files
+WARM_UP = 5  # looks, after which a program will probably go on looking
 MISSING = 0  # the state of a file that can't be looked at
 what_changes = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size", "st_ino")
 
@@ -42,6 +43,7 @@ class Tracker:
         self.names: list[bytes] = []  # the listing's paths, as the system takes them
         self.states: list[int] = []  # of those files
         self.stamps: Stamps = {}
+        self.looks = 0
 
     def list_files(self) -> files.Listing:
         """The files that are there now."""
@@ -52,13 +54,23 @@ class Tracker:
         listing, names = self.list_files(), self.names
         if listing is not self.listing and listing.paths != self.listing.paths:
             names = os.fsencode("\0".join([*listing.paths, ""])).split(b"\0")[:-1]
-        shares = min(forks, len(names) // WORTH_A_FORK)
-        states = in_shares(partial(states_of, self.folder), names, shares)
+        states = self.states_now(names, forks)
         has_changed = states != self.states or names is not self.names
         if has_changed:
             self.stamps = dict(zip(stamps_of(names, states), listing.paths))
         self.listing, self.names, self.states = listing, names, states
         return has_changed
+
+    def states_now(self, names: list[bytes], forks: int) -> list[int]:
+        """Nearly all of this is the system's own work, so only more cores can shorten it."""
+        self.looks += 1
+        if self.looks > WARM_UP and len(names) >= WORTH_A_PROCESS:
+            from . import workers
+
+            folder = os.path.realpath(self.folder)  # the worker may stand elsewhere
+            return workers.standing().in_halves(partial(states_of, folder), names)
+        shares = min(forks, len(names) // WORTH_A_PROCESS)
+        return in_shares(partial(states_of, self.folder), names, shares)
 
 
 def states_of(folder: str, names: list[bytes]) -> list[int]:

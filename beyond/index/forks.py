@@ -1,4 +1,4 @@
-"""Share a job among copies of this process, which start sooner than building.py's workers.
+"""Share a job among copies of this process, which start sooner than workers.py's.
 
 A fork is not safe in a program with threads. So only the commands use it, and not the library.
 """

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Union
 
 from . import search
 from .index.changes import Selection
-from .index.schema import Schema
+from .index.segments import Schema
 from .index.snapshot import Snapshot, SnapshotManager
 from .index.store import Watch
 from .rank import best, fields, filters, lecture, scope

@@ -16,7 +16,7 @@ from unittest import mock
 
 import search
 from beyond import Folder
-from beyond.index import changes, reader, segment, snapshot, store, workers
+from beyond.index import changes, segments, snapshot, store, workers
 from beyond.text import files
 from tests.support import FolderTest
 
@@ -136,7 +136,7 @@ class Threads(Kept):
                 self.assertEqual(results(Folder(folder.paths), query), right[0])
 
     def test_the_same_where_no_segment_stays_open(self):
-        with mock.patch.object(segment, "MOST_OPEN", 0):
+        with mock.patch.object(segments, "MOST_OPEN", 0):
             self.test_random_edits_and_swaps_under_searching_threads()
 
 
@@ -160,12 +160,12 @@ class PassingErrors(Kept):
             self.assertIn("not UTF-8", self.folder.search("otter").notes[0])
 
     def test_the_cache_is_not_given_up_for_good(self):
-        unsealed = segment.unsealed
+        unsealed = segments.unsealed
 
         def from_a_bad_disk(row, place=0, path=""):
             return unsealed(b"" if path else row, place, path)
 
-        with mock.patch.object(segment, "unsealed", from_a_bad_disk):
+        with mock.patch.object(segments, "unsealed", from_a_bad_disk):
             self.assertEqual(self.ids("otter"), ["a"])
         self.assertEqual(self.ids("otter"), ["a"])
         with mock.patch.object(search, "open_post", side_effect=AssertionError):
@@ -290,7 +290,10 @@ class Memory(Kept):
         words = ["".join(rng.choices("bcdfghjklmnp", k=6)) for _ in range(2000)]
         self.write({f"{n}.md": " ".join(rng.sample(words, 200)) for n in range(200)})
         rooms = {"ROOM_FOR_COUNTS": 50_000, "ROOM_FOR_BLOCKS": 50_000}
-        with mock.patch.multiple(reader, **rooms), mock.patch.object(snapshot, "ROOM_FOR_PAGES", 0):
+        with (
+            mock.patch.multiple(segments, **rooms),
+            mock.patch.object(snapshot, "ROOM_FOR_PAGES", 0),
+        ):
             self.folder.search(words[0], method="bm25")
         [index] = self.folder.manager.snapshots.values()
         tracemalloc.start()
@@ -303,10 +306,10 @@ class Memory(Kept):
 
     def test_no_file_stays_open_once_it_is_dropped(self):
         gc.collect()
-        before = set(segment.open_files)
+        before = set(segments.open_files)
         for edit in range(5):
             self.write({"a.md": f"otter {edit}"})
             self.ids("otter")
         self.folder = None
         gc.collect()
-        self.assertEqual(segment.open_files, before)
+        self.assertEqual(segments.open_files, before)

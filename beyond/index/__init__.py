@@ -1,12 +1,11 @@
-"""How is it kept current? By immutable segments, and a look at every file before each search.
+"""How is it kept current? By segments that never change, and a look at each file before a search.
 
     changes.py    notices an edit: it stamps each file, without reading it
     store.py      keeps one folder's segments in step with those stamps
-    building.py   reads the files that no segment holds, on every core
-    schema.py     says what a ranker wants kept of a page
-    segment.py    writes a segment's bytes, and reads them a row at a time
-    reader.py     reads several segments as one index
+    building.py   reads the files that no segment holds into new ones
+    segments.py   writes and reads a segment, and reads several as one index
     snapshot.py   is that index at one moment, with the way from a document back to its file
 
-Beside them, cache.py has the folders that segments are saved in, and forks.py shares out a job.
+Three files know nothing of indexes. cache.py keeps things on disk and in memory. forks.py and
+workers.py share a job among cores: the first for commands, the second for any program.
 """

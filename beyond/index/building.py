@@ -15,8 +15,7 @@ from .. import search
 from . import changes
 from .cache import Cache
 from .forks import cores
-from .schema import Schema
-from .segment import SegmentWriter
+from .segments import Schema, SegmentWriter
 
 FULL_BATCH = 8_000_000  # bytes of Markdown, which bounds a worker's memory
 LEAST_BATCH = 400_000  # a smaller one would not repay starting a worker

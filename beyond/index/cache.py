@@ -1,11 +1,19 @@
-"""The folders where disposable files are kept. Only files with a signed name are ever deleted."""
+"""What is kept only to save time: files in the user's cache folder, and values in memory.
+
+Only files with a signed name are ever deleted.
+"""
 
 from __future__ import annotations
 
 import os
 import zlib
+from _thread import allocate_lock  # threading.Lock, without the time that importing that takes
+from collections import OrderedDict
+from collections.abc import Hashable
 from contextlib import suppress
+from typing import Generic, TypeVar
 
+V = TypeVar("V")
 CACHES_KEPT = 12
 
 
@@ -81,3 +89,27 @@ class Cache:
                 with suppress(OSError):  # it stays if it holds anybody else's file
                     os.rmdir(old)
         os.makedirs(self.folder, mode=0o700, exist_ok=True)
+
+
+class Recent(Generic[V]):
+    """The values that were used last, as many as fit in `room` bytes. Threads may share it."""
+
+    def __init__(self, room: int) -> None:
+        self.room, self.lock = room, allocate_lock()
+        self.values: OrderedDict[Hashable, V] = OrderedDict()  # the least recently used first
+        self.sizes: dict[Hashable, int] = {}
+
+    def get(self, key: Hashable) -> V | None:
+        with self.lock:
+            if (value := self.values.get(key)) is not None:
+                self.values.move_to_end(key)
+            return value
+
+    def keep(self, key: Hashable, value: V, size: int) -> None:
+        """Keep a value. The last one stays even if it alone is too large, since it is in use."""
+        with self.lock:
+            self.room -= size - self.sizes.get(key, 0)
+            self.values[key], self.sizes[key] = value, size
+            while self.room < 0 and len(self.values) > 1:
+                oldest, _ = self.values.popitem(last=False)
+                self.room += self.sizes.pop(oldest)

@@ -15,10 +15,8 @@ from .. import search
 from ..text.page import Page, pages
 from . import changes
 from .building import Builder
-from .cache import Cache, remove
-from .reader import IndexReader, Recent
-from .schema import Schema
-from .segment import Damaged, sealed, unsealed
+from .cache import Cache, Recent, remove
+from .segments import Damaged, IndexReader, Schema, sealed, unsealed
 from .store import Commit, Store, Watch
 
 T = TypeVar("T")

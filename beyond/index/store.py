@@ -19,7 +19,7 @@ from .. import search
 from .building import FULL_BATCH, Batch, Builder, skip_note
 from .cache import remove
 from .changes import Stamps
-from .segment import Damaged, Segment
+from .segments import Damaged, Segment
 
 FEW = 12  # small segments that are left alone
 Watch = Callable[[list[Batch]], Iterable[Batch]]  # goes through the batches, and may show progress

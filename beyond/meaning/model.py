@@ -17,8 +17,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from .. import search
-from ..index.reader import IndexReader, SegmentReader
-from ..index.segment import Damaged, Segment
+from ..index.segments import Damaged, IndexReader, Segment, SegmentReader
 from ..index.snapshot import Snapshot
 from ..rank.fields import stored_page
 from ..rank.query import Query

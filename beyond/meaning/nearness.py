@@ -12,8 +12,7 @@ from heapq import nsmallest
 from math import fsum, sqrt
 from typing import NamedTuple
 
-from ..index.reader import IndexReader
-from ..index.segment import Segment
+from ..index.segments import IndexReader, Segment
 from ..rank.ranker import Wanted, best_of
 from .client import Vector
 from .model import Model

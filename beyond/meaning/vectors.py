@@ -23,7 +23,7 @@ from typing import Any
 from weakref import finalize
 
 from ..index import cache
-from ..index.segment import Damaged, sealed, unsealed
+from ..index.segments import Damaged, sealed, unsealed
 from .client import Client, Unavailable, Vector
 
 VERSION = 2

@@ -12,8 +12,7 @@ from .. import search, terminal
 from ..folder import Folder
 from ..index import forks
 from ..index.cache import home, remove
-from ..index.reader import IndexReader
-from ..index.segment import Damaged
+from ..index.segments import Damaged, IndexReader
 from ..rank import fields
 from ..rank.query import Query
 from ..rank.ranker import Order

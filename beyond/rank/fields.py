@@ -8,9 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from .. import search
-from ..index.reader import IndexReader
-from ..index.schema import Schema
-from ..index.segment import Document
+from ..index.segments import Document, IndexReader, Schema
 from ..text.page import Page, pages
 from .words import tok_words
 

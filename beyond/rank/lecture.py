@@ -10,8 +10,7 @@ from math import hypot
 from typing import NamedTuple
 
 from .. import search
-from ..index.schema import Schema
-from ..index.segment import Document
+from ..index.segments import Document, Schema
 from ..index.snapshot import Slugs, Snapshot
 from ..text.page import pages
 from . import quotes, spelling

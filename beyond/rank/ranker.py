@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from itertools import groupby, islice
 from typing import Any, NamedTuple, Protocol
 
-from ..index.schema import Schema
+from ..index.segments import Schema
 from ..index.snapshot import Snapshot
 from .hits import Hit, Share
 from .query import Query

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import search
-from ..index.reader import IndexReader
+from ..index.segments import IndexReader
 from . import forms, spelling, unspaced, wording
 from .terms import Holding, Reading, exactly, most_held
 from .wording import Typed

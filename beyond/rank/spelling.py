@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from .. import search
-from ..index.reader import MergedPostings
+from ..index.segments import MergedPostings
 from .forms import is_code
 from .words import BY_ITSELF, KATAKANA, by_itself, is_korean, is_run
 

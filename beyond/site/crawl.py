@@ -13,7 +13,7 @@ from typing import NamedTuple
 from .. import search
 from ..terminal import note
 from .article import Article, sections_of
-from .content import Sifter
+from .content import Content, content_of
 from .cores import in_batches
 from .hidden import Selector
 from .languages import languages_of
@@ -65,12 +65,12 @@ def scan_files(
     return {path: read[path] for path in wanted}
 
 
-def articles_of(scans: Mapping[str, Scan], sifted: Sifter) -> list[Article]:
+def articles_of(scans: Mapping[str, Scan], content: Content) -> list[Article]:
     """Each text opens with its description, unless that is the site's, or a copy of the text."""
-    uses = Counter(scans[path].description for path in sifted.lines)
+    uses = Counter(scans[path].description for path in content.texts)
     found = []
-    for path, lines in sifted.lines.items():
-        title, description = sifted.titles[path], scans[path].description
+    for path, lines in content.texts.items():
+        title, description = content.titles[path], scans[path].description
         sections = sections_of([line for line in lines if line.row != title.row])
         if description and uses[description] == 1:
             if description[:40] not in " ".join([line.text for line in lines]):
@@ -105,8 +105,8 @@ def crawl(site: Path, exclude: Sequence[str] = (), selectors: Sequence[Selector]
         grouped[lang][path] = scans[path]
     languages = {}
     for lang, group in sorted(grouped.items()):
-        sifted = Sifter(group)
-        left_out.update(sifted.left_out)
-        if sifted.lines:
-            languages[lang] = articles_of(group, sifted)
+        content = content_of(group)
+        left_out.update(content.left_out)
+        if content.texts:
+            languages[lang] = articles_of(group, content)
     return Crawl(languages, left_out, [path for path in scans if scans[path].has_locked_text])

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from .places import TERM, Place, places
 from .rows import LONGEST, Rows
-from .shown import inside_any
-from .tree import BREAK, Element, Tree, one_line
+from .tree import BREAK, Tree, innermost, inside_any, one_line, outermost
 
 PICTURES = ("img", "video", "audio", "iframe", "canvas", "object", "embed")
 NOT_LETTERS = re.compile(r"[\W\d]+")
@@ -79,21 +78,11 @@ def lines_of(tree: Tree, resolve: Resolver) -> list[Line]:
     ]
 
 
-def outermost(elements: list[Element]) -> list[Element]:
-    """Those that are in none of the others."""
-    found = elements[:1]
-    for element in elements:
-        if not found[-1].holds(element):
-            found.append(element)
-    return found
-
-
 def cards_of(
     rows: Rows, starts: dict[int, Place], links: dict[int, tuple[str, ...]], resolve: Resolver
 ) -> dict[int, int]:
     """row -> its <article>, if that holds no other. A link over it counts as its heading's."""
-    articles = rows.tree.find("article")
-    inner = [a for a, b in zip(articles, [*articles[1:], None]) if not (b and a.holds(b))]
+    inner = innermost(rows.tree.find("article"))
     anchors = rows.tree.find("a") if inner else []
     overlays = [a for a in anchors if a.tag.get("aria-label") and a.end == a.start + 2]
     at = [overlay.start for overlay in overlays]

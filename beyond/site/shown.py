@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
-from collections.abc import Callable
 from functools import lru_cache
 
-from .tree import BREAK, HEADINGS, Element, Tag, Tree
+from .tree import BREAK, HEADINGS, Element, Tag, Tree, innermost, inside_any
 
 # The site's furniture, controls, drawings, ruby readings and a formula's source
 SKIPPED_TAGS = set(
@@ -30,34 +28,33 @@ def may_be_ornament(tag: Tag) -> bool:
         tag.name == "button"
         or tag.get("aria-hidden") == "true"
         or tag.get("href").startswith("#")
-        or NUMBERS_CLASS.search(tag.get("class"))
         or not UNSEEN_CLASSES.isdisjoint(tag.get("class").split())
     )
 
 
-def inside_any(outer: list[Element]) -> Callable[[Element], bool]:
-    """A test of whether an element is in one of these."""
-    starts, ends = [-1], [-1]
-    for element in outer:
-        starts.append(element.start)
-        ends.append(max(ends[-1], element.end))
-    return lambda element: element.start < ends[bisect_right(starts, element.start) - 1]
-
-
 def is_ornament(element: Element, tree: Tree, in_heading: bool) -> bool:
-    """Is it an icon, a button such as Copy, the ¶ beside a heading, or line numbers?"""
+    """Is it an icon, a button such as Copy, or the ¶ beside a heading?"""
     tag = element.tag
     if not UNSEEN_CLASSES.isdisjoint(tag.get("class").split()):
         return True
     if tag.get("aria-hidden") == "true":  # on a panel, that only says that it is closed
         return tag.get("role") not in ("tabpanel", "region")
-    if tag.name == "button":
-        is_question = in_heading or "aria-expanded" in tag.attributes
-        return tree.text(element).startswith("Copy") if in_heading else not is_question
-    if tag.get("href").startswith("#"):
-        return element.end - element.start < 12 and bool(re.fullmatch(r"\W\W?", tree.text(element)))
-    texts = (tree.parts[at] for at in range(element.start + 1, element.end, 2))
-    return all(text.isspace() or "".join(text.split()).isdigit() for text in texts if text)
+    text = tree.text(element) if element.end - element.start < 12 else "too long for an ornament"
+    if tag.name != "button":
+        return bool(re.fullmatch(r"\W\W?", text))
+    # An accordion's question is a button too.
+    return text.startswith("Copy") if in_heading else "aria-expanded" not in tag.attributes
+
+
+@lru_cache(maxsize=4096)
+def may_be_numbers(tag: Tag) -> bool:
+    return bool(NUMBERS_CLASS.search(tag.get("class")))
+
+
+def line_numbers(tree: Tree) -> list[Element]:
+    """Highlighters give such a class to the code around them too, so only digits count."""
+    named = [element for element in tree.elements if may_be_numbers(element.tag)]
+    return [e for e in innermost(named) if tree.text(e).replace(" ", "").isdigit()]
 
 
 def describe_images(tree: Tree) -> None:
@@ -98,7 +95,8 @@ def narrow(tree: Tree) -> None:
     )
     in_heading = inside_any(tree.find(*HEADINGS, "dt"))
     suspects = [element for element in tree.elements if may_be_ornament(element.tag)]
-    tree.blank([e.span() for e in suspects if is_ornament(e, tree, in_heading(e))])
+    ornaments = [e for e in suspects if is_ornament(e, tree, in_heading(e))]
+    tree.blank([element.span() for element in ornaments + line_numbers(tree)])
 
     main, articles = main_span(tree), tree.find("article")
     in_article = inside_any(articles)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from .lines import Line
 from .places import TERM
 from .reader import Scan
 
@@ -16,6 +17,9 @@ SEPARATOR = re.compile(r"( [-|–—·•:»]+ |: )")  # as in "A post | My blog
 class PageTitle(NamedTuple):
     text: str
     row: int = -1  # of the heading that says it, which is then no part of the text
+
+
+Titles = dict[str, PageTitle]  # by path
 
 
 def on_most(texts: Iterable[str], pages: int, least: int = 3) -> set[str]:
@@ -52,8 +56,8 @@ def title_of(path: str, scan: Scan, tab: str, shared: set[str]) -> PageTitle:
     return PageTitle(tab)
 
 
-def titles_of(scans: Mapping[str, Scan]) -> dict[str, PageTitle]:
-    """path -> title"""
+def titles_of(scans: Mapping[str, Scan]) -> Titles:
+    """The title of each of one language's pages."""
     tabs = without_site_name([scan.tab for scan in scans.values()])
     names = (
         text
@@ -63,3 +67,12 @@ def titles_of(scans: Mapping[str, Scan]) -> dict[str, PageTitle]:
     shared = on_most(names, len(scans))
     pages = zip(scans.items(), tabs)
     return {path: title_of(path, scan, tab, shared) for (path, scan), tab in pages}
+
+
+def named_page(path: str, line: Line, titles: Titles) -> str:
+    """The other page that a line of this one links to by that page's title, or ""."""
+    for link in line.links[:3]:
+        title = titles[link].text if link in titles else ""
+        if link != path and title and (title in line.text or line.text.rstrip(".…") in title):
+            return link
+    return ""

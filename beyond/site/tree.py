@@ -8,8 +8,9 @@ html.parser only finds the tags, and that alone takes it longer than all of this
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from html import unescape
@@ -203,6 +204,29 @@ class Tree:
             gone = self.blank(spans)
             self.elements = [element for element in self.elements if not gone[element.start]]
             self.by_name.clear()
+
+
+def outermost(elements: list[Element]) -> list[Element]:
+    """Those that are in none of the others."""
+    found = elements[:1]
+    for element in elements:
+        if not found[-1].holds(element):
+            found.append(element)
+    return found
+
+
+def innermost(elements: list[Element]) -> list[Element]:
+    """Those that hold none of the others."""
+    return [a for a, b in zip(elements, elements[1:]) if not a.holds(b)] + elements[-1:]
+
+
+def inside_any(outer: list[Element]) -> Callable[[Element], bool]:
+    """A test of whether an element is in one of these."""
+    starts, ends = [-1], [-1]
+    for element in outer:
+        starts.append(element.start)
+        ends.append(max(ends[-1], element.end))
+    return lambda element: element.start < ends[bisect_right(starts, element.start) - 1]
 
 
 def one_line(text: str) -> str:

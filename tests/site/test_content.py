@@ -90,6 +90,11 @@ class Lists(SiteTest):
         self.assertEqual(list(self.pages({"p.html": post, "t.html": tag})), ["p.html"])
         self.assertIn("p.html", self.pages({"t.html": f"{tag}<p>All that is drunk warm."}))
 
+    def test_a_list_with_prose_of_its_own_keeps_only_that(self):
+        html = listing('<h2><a href="{topic}.html">{topic}</a></h2><p>{text}') + "<h2>Me</h2>I dig."
+        text = self.pages({**posts(), "all.html": html})["all.html"][1]
+        self.assertEqual(text, "Compost Mulch Me I dig.")
+
     def test_a_post_keeps_no_summary_of_another(self):
         card = '<article><h2><a href="{next}.html">{next}</a></h2>Read it.</article>'
         self.assertEqual(self.pages(posts("<h1>{topic}</h1><p>{text}" + card * 3)), POSTS)

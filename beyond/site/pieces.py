@@ -19,15 +19,15 @@ from __future__ import annotations
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice
 from operator import sub
 from typing import NamedTuple
 from zlib import crc32
 
-from ..rank.fields import Fields, fields_of, weighted_counts
+from ..rank.fields import Fields, aside, fields_of, weighted_counts
 from ..rank.words import tok_words
-from .article import Article, Section
+from .article import Article
 from .cores import in_batches
 from .places import is_plain, last_part
 from .shelves import Pieces, add_piece, dump, shelve
@@ -84,25 +84,14 @@ def gaps(numbers: list[int]) -> list[int]:
     return list(map(sub, numbers, [0, *numbers]))
 
 
-def stretches(sections: list[Section]) -> Iterator[tuple[int, Section, list[tuple[int, str]]]]:
-    """Each section with its place, and its text as (place, a stretch of it)."""
-    place = 0
-    for section in sections:
-        start, found = place, []
-        for text in STRETCH.findall("\n".join(section.lines)):
-            found.append((place, text))
-            place += len(tok_words(text))
-        yield start, section, found
-
-
 def place_gaps(fields: Fields, defined: list[str]) -> Numbers:
     """Where each token stands, as gaps. No two entries of the other fields stand side by side."""
-    title, aside = fields["title"][0], []
-    for entry in fields["name"] + fields["folder"] + fields["tag"] + list(map(tok_words, defined)):
-        aside += [*entry, ""]
+    title, others = fields["title"][0], []
+    for entry in [*aside(fields), *map(tok_words, defined)]:
+        others += [*entry, ""]
     found: Numbers = {}
     last: dict[str, int] = {}
-    for start, tokens in (ASIDE - len(aside), aside), (-len(title), title + fields["text"][0]):
+    for start, tokens in (ASIDE - len(others), others), (-len(title), title + fields["text"][0]):
         for place, token in enumerate(tokens, start):
             if token in last:
                 found[token].append(place - last[token])
@@ -124,19 +113,21 @@ def name_mentions(fields: Fields, heading_places: list[int]) -> Numbers:
 
 def file_article(article: Article) -> tuple[Filed, dict[str, str]]:
     """Cut a page into tokens, and work out its row for each, as JSON without brackets."""
-    fields = fields_of(article.page())
-    counts, length = weighted_counts(fields)
     url, title = article.url, (article.title or article.url)[:MOST_SHOWN]
+    tokens: list[str] = []
     texts = {0: dump([url, title, "", "", ""])}  # a page may have no text
     heading_places, definitions = [], []
-    for start, section, found in stretches(article.sections):
+    for section in article.sections:
         if section.name:
-            heading_places.append(start)
+            heading_places.append(len(tokens))
         for name in section.defines:
-            definitions.append(Definition(start, name, is_plain(name, section.anchor)))
+            definitions.append(Definition(len(tokens), name, is_plain(name, section.anchor)))
         anchor = section.anchor if len(section.anchor) <= MOST_SHOWN else ""
-        for place, text in found:
-            texts[place] = dump([url, title, section.heading[:MOST_SHOWN], anchor, text])
+        for text in STRETCH.findall("\n".join(section.lines)):
+            texts[len(tokens)] = dump([url, title, section.heading[:MOST_SHOWN], anchor, text])
+            tokens += tok_words(text)
+    fields = {**fields_of(article.page()._replace(text="")), "text": [tokens]}  # cut only once
+    counts, length = weighted_counts(fields)
     places = place_gaps(fields, [definition.name for definition in definitions])
     # Python writes a list of numbers as JSON does, and several times sooner than `dump`.
     rows = {word: f"{count},{places.get(word, [])}" for word, count in counts.items()}

@@ -13,7 +13,7 @@ from hashlib import sha256
 from itertools import accumulate
 from os.path import commonprefix
 
-from ..rank.words import is_run
+from ..rank.words import BY_ITSELF, is_run
 
 LIST_BYTES = 6000  # a longer list of files is cut into files too
 PAIR_WEIGHT = (
@@ -77,7 +77,10 @@ def shelve(table: Mapping[str, str], most: int, pieces: Pieces, levels: int = 0)
     keys = sorted(table, key=sort_key)
     records = [f"[{dump(key)},{table[key]}]".encode() for key in keys]
     sizes = list(map(len, records))
-    weights = [size * PAIR_WEIGHT if is_run(key) else size for key, size in zip(keys, sizes)]
+    weights = [
+        size * PAIR_WEIGHT if is_run(key.lstrip(BY_ITSELF)) else size
+        for key, size in zip(keys, sizes)
+    ]
     groups = leaves(list(map(sort_key, keys)), sizes if levels else weights, most)
     if sum(sizes) <= LIST_BYTES or (levels and len(groups) == len(keys)):  # or none would join
         return f'{{"levels":{levels},"records":[{b",".join(records).decode()}]}}'

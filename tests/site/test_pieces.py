@@ -50,12 +50,12 @@ class Places(unittest.TestCase):
         for place, text in texts.items():
             self.assertEqual(tokens[place], tok_words(json.loads(text)[-1])[0])
 
-    def test_every_field_has_places_and_no_two_entries_touch(self):
+    def test_every_field_has_places_and_only_a_paths_steps_touch(self):
         page = article("x a", title="a x", steps=["a", "a"], tags=["a b"])
         places = {word: rows[0][1] for word, (_, rows) in build([page])[1]["postings"].items()}
         *aside, in_title, in_text = accumulate(places["a"])
         self.assertEqual((in_title, in_text), (-2, 1))
-        self.assertEqual([place - pieces.ASIDE for place in aside], [-7, -5, -3])
+        self.assertEqual([place - pieces.ASIDE for place in aside], [-6, -5, -3])
         self.assertEqual(places["b"], [aside[-1] + 1])
 
     def test_a_common_words_places_are_kept_apart(self):

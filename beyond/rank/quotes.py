@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 from math import fsum
 
@@ -108,7 +109,11 @@ class Quote:
     def __init__(self, line: int, text: str, marker: Marker, whole_words: bool) -> None:
         self.line, self.marker = line, marker
         self.text = " ".join(search.printable(search.normal("NFC", text)).split())
-        self.marked, self.whole_words = marker.marks(self.text), whole_words
+        self.whole_words = whole_words
+
+    @cached_property
+    def marked(self) -> dict[int, float]:
+        return self.marker.marks(self.text)
 
     def cut(self, width: int, colour: bool = False) -> str:
         """As much of the line as fits the width, from a little before its best match."""

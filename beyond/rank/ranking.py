@@ -40,11 +40,19 @@ class Ranking:
 
     def top(self, k: int, wanted: Wanted = lambda doc: True) -> dict[int, float]:
         """{document: score} of the k best among the wanted ones."""
-        best = self.first_look(max(k, AGAIN), wanted)
-        for doc in list(best)[:AGAIN]:
-            self.bonuses[doc] = self.look.bonuses(doc, fields.stored_tokens(self.index, doc))
-            best[doc] += fsum(self.bonuses[doc].values())
-        return dict(sorted(best.items(), key=lambda hit: -hit[1])[:k])
+        scores = self.first_look(max(k, AGAIN), wanted)
+        again = list(scores)[:AGAIN]
+        pages = {doc: fields.stored_tokens(self.index, doc) for doc in again}
+        held = {doc: self.look.held_by(doc) for doc in again}
+        for doc in again:
+            self.bonuses[doc] = self.look.naming(pages[doc], held[doc])
+            scores[doc] += fsum(self.bonuses[doc].values())
+        for doc in sorted(again, key=lambda doc: -scores[doc]):
+            kth = sorted(scores.values(), reverse=True)[:k][-1]
+            if scores[doc] + held[doc].most_for_closeness + 1e-6 >= kth:  # or it can't get in
+                self.bonuses[doc] |= (closeness := self.look.closeness(pages[doc], held[doc]))
+                scores[doc] += fsum(closeness.values())
+        return dict(sorted(scores.items(), key=lambda hit: -hit[1])[:k])
 
     def first_look(self, k: int, wanted: Wanted) -> dict[int, float]:
         """The k wanted hits with the highest sum of the words' shares.

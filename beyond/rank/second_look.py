@@ -29,23 +29,6 @@ Clues = dict[str, list[Clue]]  # by their first token
 Mention = tuple[int, Clue]  # where a clue stands among some tokens
 
 
-def clues_for(doc: int, words: Sequence[Word], with_wording: bool) -> Clues:
-    """The forms that a page holds of each word, in the reading that the page is scored by."""
-    clues: Clues = {}
-    numbers = count()
-    for n, word in enumerate(words):
-        reading: Reading | None = word.reading_in(doc)
-        if not reading or not (word.typed.matters or with_wording):
-            continue
-        for term, number in zip(reading.terms, numbers):
-            value = word.weight * reading.worth * term.idf
-            for form in term.forms:
-                if doc in form.counts:
-                    first, *rest = form.text.split()
-                    clues.setdefault(first, []).append(Clue(rest, n, number, value))
-    return clues
-
-
 def mentions_in(tokens: list[str], clues: Clues) -> list[Mention]:
     """Where the clues stand, in order."""
     places = compress(count(), map(clues.get, tokens))  # no Python runs for the other tokens
@@ -62,6 +45,14 @@ def value_of(mentions: Iterable[Mention]) -> float:
     return fsum({clue.term: clue.value for _, clue in mentions}.values())
 
 
+class Held(NamedTuple):
+    """The readings that a page holds, as clues. Pages that hold the same readings share one."""
+
+    clues: Clues
+    telling: Clues  # those of the words that matter
+    most_for_closeness: float  # what the two rules on closeness could add, at the very most
+
+
 class SecondLook:
     """The bonuses of one query. `order` is the query as a list of its words' numbers."""
 
@@ -73,19 +64,46 @@ class SecondLook:
             # Between two words of a run, the pair across them has been counted already.
             if a != b and not (is_run(words[a].typed.core) and is_run(words[b].typed.core))
         }
+        self.known: dict[tuple[int, ...], Held] = {}
 
-    def bonuses(self, doc: int, page: Tokens) -> dict[str, float]:
-        """What each rule adds to one page's score."""
-        clues = clues_for(doc, self.words, with_wording=True)
-        in_text = clues_for(doc, self.words, with_wording=False)
-        mentions = mentions_in(page.title.split() + page.text.split(), in_text)
-        values = (
-            self.best_match([page.title, *page.names.split("\n")], clues),
-            self.best_match(page.headings.split("\n"), clues),
-            close_together(mentions),
-            self.side_by_side(mentions),
-        )
-        return {rule: weight * value for (rule, weight), value in zip(RULES.items(), values)}
+    def held_by(self, doc: int) -> Held:
+        """The forms of each word, in the reading that a page is scored by."""
+        readings = [word.reading_in(doc) for word in self.words]
+        if (key := tuple(map(id, readings))) not in self.known:
+            self.known[key] = self.as_clues(readings)
+        return self.known[key]
+
+    def as_clues(self, readings: list[Reading | None]) -> Held:
+        clues: Clues = {}
+        telling: Clues = {}
+        values = [0.0] * len(readings)  # of each word that matters
+        numbers = count()
+        for n, (word, reading) in enumerate(zip(self.words, readings)):
+            if not reading:
+                continue
+            for term, number in zip(reading.terms, numbers):
+                value = word.weight * reading.worth * term.idf
+                values[n] += value if word.typed.matters else 0.0
+                for form in term.forms:
+                    first, *rest = form.text.split()
+                    clues.setdefault(first, []).append(clue := Clue(rest, n, number, value))
+                    if word.typed.matters:
+                        telling.setdefault(first, []).append(clue)
+        pairs = sum(min(values[a], values[b]) for a, b in self.neighbours)
+        most = RULES["close together"] * sum(values) + RULES["side by side"] * pairs
+        return Held(clues, telling, most)
+
+    def naming(self, page: Tokens, held: Held) -> dict[str, float]:
+        """What a page earns for a title or a heading that is the query."""
+        title = self.best_match([page.title, *page.names.split("\n")], held.clues)
+        heading = self.best_match(page.headings.split("\n"), held.clues)
+        return weighed({"title match": title, "heading match": heading})
+
+    def closeness(self, page: Tokens, held: Held) -> dict[str, float]:
+        """What a page earns for the query's words standing together. It takes reading it all."""
+        mentions = mentions_in(page.title.split() + page.text.split(), held.telling)
+        close, adjacent = close_together(mentions), self.side_by_side(mentions)
+        return weighed({"close together": close, "side by side": adjacent})
 
     def best_match(self, names: Iterable[str], clues: Clues) -> float:
         """How well one of these names and the query cover each other. One word earns little."""
@@ -100,11 +118,17 @@ class SecondLook:
 
     def side_by_side(self, mentions: list[Mention]) -> float:
         """The lesser value of each two neighbours in the query that are neighbours in the text."""
+        pairs = zip(mentions, mentions[1:]) if self.neighbours else ()
+        adjacent = [(a, b) for (here, a), (there, b) in pairs if there - here <= 1 + len(a.rest)]
         found: dict[tuple[int, int], float] = {}
-        for (here, a), (there, b) in zip(mentions, mentions[1:]):
-            if there <= here + len(a.rest) + 1 and (pair := (a.word, b.word)) in self.neighbours:
+        for a, b in adjacent:
+            if (pair := (a.word, b.word)) in self.neighbours:
                 found[pair] = max(found.get(pair, 0.0), min(a.value, b.value))
         return fsum(found.values())
+
+
+def weighed(values: dict[str, float]) -> dict[str, float]:
+    return {rule: RULES[rule] * value for rule, value in values.items()}
 
 
 def close_together(mentions: list[Mention]) -> float:

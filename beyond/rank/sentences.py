@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from math import fsum
 from typing import NamedTuple
 
 from .. import search
@@ -14,12 +15,13 @@ from .fields import Tokens
 from .query import folded, phrase_starts
 from .quotes import Marker, Quote
 from .readings import Word
-from .second_look import Mention, clues_for, mentions_in, value_of
+from .second_look import Held, Mention, mentions_in, value_of
 from .words import is_korean, is_run, tok_words
 
 NEW_BLOCK = r"[\s>]*(?:[-*+]\s|\d+[.)]\s|\||$)"  # an item, a table's row, or an empty line
 SENTENCE_END = r"(?<!\.\w)[.!?][\"')\]”]* (?![a-z])|[。！？][」）]*"  # but not e.g.
 MOST_TRIED = 5  # paragraphs, once one has a match
+SOUGHT_LAST = 0.2  # of the query's idf: its commonest words stand everywhere, and lead nowhere
 PHRASE = 1000.0  # what a quoted phrase is worth, which is more than any words
 
 
@@ -94,26 +96,33 @@ def rows_with(text: str, needle: str) -> Iterator[int]:
         place = text.find(needle, end) if end >= 0 else -1
 
 
+def ascii_words(text: str) -> str:
+    """Line for line, with a space for all but ASCII words, and a space at each end of each line."""
+    words = text.encode("ascii", "replace").translate(search.FOLD_ASCII).decode()
+    return " " + words.replace("\n", " \n ") + " "
+
+
 class Finder:
     """Finds one query in one page."""
 
-    def __init__(self, doc: int, words: Sequence[Word], phrases: Sequence[str]) -> None:
-        self.phrases, self.clues = phrases, clues_for(doc, words, with_wording=False)
+    def __init__(self, words: Sequence[Word], held: Held, phrases: Sequence[str]) -> None:
+        self.phrases, self.clues = phrases, held.telling
         # A flag or a compound is best quoted just as it was typed: --force, and not force.
         self.literals = {
             word.typed.text.lower(): word.idf
             for word in words
             if word.typed.matters and not word.typed.text.replace("*", "").isalnum()
-            if word.reading_in(doc)
         }
+        self.values: dict[int, float] = {}  # by term
+        self.tokens: dict[int, list[str]] = defaultdict(list)  # those that start its forms
         marked: dict[str, tuple[str, float]] = {}
         for first, clues in self.clues.items():
-            for clue in clues:
-                is_stray = (
-                    len(first) == 1 and is_run(first) and len(words[clue.word].typed.core) > 1
-                )
+            for rest, word, term, value in clues:
+                self.values[term] = value
+                self.tokens[term].append(first)
+                is_stray = len(first) == 1 and is_run(first) and len(words[word].typed.core) > 1
                 if not is_stray:  # one kanji of a word is not marked where it stands alone
-                    marked |= dict.fromkeys([first, *clue.rest], (str(clue.term), clue.value))
+                    marked |= dict.fromkeys([first, *rest], (str(term), value))
         self.marker = Marker(tok_words, marked)
 
     def in_text(self, page: Page) -> Quote | None:
@@ -121,8 +130,8 @@ class Finder:
         paragraphs = Paragraphs(page)
         phrase_rows = [set(phrase_starts(phrase, page.text)) for phrase in self.phrases]
         best, most = None, (0.0, 0)
-        for whole_words in True, False:  # a word may only be part of an identifier
-            likeliest = self.likeliest(paragraphs, phrase_rows, whole_words)
+        for quickly in True, False:
+            likeliest = self.likeliest(paragraphs, phrase_rows, quickly)
             for tried, (start, ceiling) in enumerate(likeliest):
                 if best and (tried >= MOST_TRIED or ceiling < most[0] - 1e-9):
                     break
@@ -134,27 +143,30 @@ class Finder:
         return None
 
     def likeliest(
-        self, paragraphs: Paragraphs, phrase_rows: list[set[int]], whole_words: bool
+        self, paragraphs: Paragraphs, phrase_rows: list[set[int]], quickly: bool
     ) -> list[tuple[int, float]]:
-        """(start, about the most that it can be worth) of the paragraphs, by a quick look."""
-        text = paragraphs.page.text
-        words = " " + folded(text).replace("\n", " \n ") + " "
-        rows: dict[int, set[int]] = defaultdict(set)  # by term
-        values = {}
-        for first, clues in self.clues.items():
-            needle = search.fold(first)
-            if whole_words and not is_run(first):
-                needle = f" {needle} "
-            found = list(rows_with(words, needle))
-            for clue in clues:
-                rows[clue.term].update(found)
-                values[clue.term] = clue.value
-        groups = [(rows[term], values[term]) for term in rows]
-        groups += [(set(rows_with(text.lower(), it)), value) for it, value in self.literals.items()]
-        groups += [(found_rows, PHRASE) for found_rows in phrase_rows]
-        ceilings: dict[int, float] = defaultdict(float)
-        for group, value in groups:
-            for start in set(map(paragraphs.start_of, sorted(group))):
+        """(start, about the most that it can be worth) of the paragraphs, without tokenizing.
+
+        The quick way finds the telling words, whole where the page has them so. The other also
+        finds the commonest words, those with accents, and every one inside an identifier.
+        """
+        text = paragraphs.page.text.lower() if quickly else folded(paragraphs.page.text)
+        words = ascii_words(text) if quickly else ""
+        unsought = fsum(self.values.values())
+        enough = SOUGHT_LAST * unsought if quickly else -1
+        groups = [(rows, PHRASE) for rows in phrase_rows]
+        groups += [(set(rows_with(text, typed)), idf) for typed, idf in self.literals.items()]
+        for term in sorted(self.values, key=lambda term: -self.values[term]):
+            if unsought < enough:
+                break
+            needles = [search.fold(token) for token in self.tokens[term]]
+            rows = {row for needle in needles for row in rows_with(words, f" {needle} ")}
+            rows = rows or {row for needle in needles for row in rows_with(text, needle)}
+            groups.append((rows, self.values[term]))
+            unsought -= self.values[term]
+        ceilings: dict[int, float] = defaultdict(lambda: unsought)
+        for rows, value in groups:
+            for start in set(map(paragraphs.start_of, sorted(rows))):
                 ceilings[start] += value
         is_lead = paragraphs.kinds[0] == "lead"  # the description comes after the body
         return sorted(ceilings.items(), key=lambda p: (-round(p[1], 9), is_lead and not p[0], p[0]))

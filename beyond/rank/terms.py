@@ -70,8 +70,8 @@ def row_counts(index: IndexReader, row: str, skipped: Collection[int] = ()) -> s
     """A row's counts. The postings say which pages hold its tokens, and their text says where."""
     if " " not in row:
         return index.postings.counts(row)
-    if not all(token in index.postings for token in row.split()):
-        return {}
+    if not all(token in index.postings for token in sorted(row.split(), key=len)[::-1]):
+        return {}  # as for most ways to split a word, whose longer half is no word
     pages = with_all(map(index.postings.counts, set(row.split())))
     counts = {doc: stored_tokens(index, doc).count_row(row) for doc in pages if doc not in skipped}
     return {doc: count for doc, count in counts.items() if count}

@@ -4,6 +4,7 @@ import shutil
 import sys
 import unittest
 import zipapp
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
@@ -278,6 +279,11 @@ class Workers(Saving):
     def test_the_work_is_done_here_if_they_cannot_start(self):
         with mock.patch("sys.executable", str(self.scratch / "python3")):
             self.assertEqual(call(command, self.posts, "otter swims", "--json"), self.alone)
+
+    def test_they_start_afresh_after_a_few_jobs(self):
+        pids = Counter(workers.results([os.getpid] * 20))
+        self.assertFalse(pids.keys() & {None, os.getpid()})
+        self.assertEqual(max(pids.values()), workers.MOST_JOBS)
 
     def test_they_find_their_library_whatever_sitecustomize_says(self):
         with mock.patch.object(

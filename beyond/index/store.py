@@ -115,11 +115,11 @@ class Store:
             held.remove(files)
             missing.update(compress(files.stamps, files.live))
 
-        read: Stamps = {}
+        unforeseen: Stamps = {}  # of the files that have changed again since they were looked at
         skipped: dict[str, str] = {}
         batches = self.builder.plan([stamps[stamp] for stamp in missing]) if missing else []
         for _, built in zip(self.watch(batches), self.builder.build_all(batches)):
-            read.update(built.stamps)
+            unforeseen.update({s: path for s, path in built.stamps.items() if s not in missing})
             skipped.update(built.skipped)
             if built.stamps:
                 held.append(LiveFiles(Segment(built.path, built.data), built.stamps))
@@ -128,10 +128,9 @@ class Store:
 
         held.sort(key=lambda files: files.segment.path)  # as the next search finds them
         self.segments = [files.segment for files in held]
-        was_overtaken = not missing.issuperset(read)
-        if was_overtaken:
-            stamps = {stamp: path for stamp, path in stamps.items() if stamp not in missing} | read
-        return Commit(self.builder.folder, held, stamps, skipped, was_overtaken)
+        if overtaken := set(unforeseen.values()):
+            stamps = {s: path for s, path in stamps.items() if path not in overtaken} | unforeseen
+        return Commit(self.builder.folder, held, stamps, skipped, bool(overtaken))
 
     def load(self) -> list[Segment]:
         """The segments there are. Any that is damaged, or is from other code, is deleted."""

@@ -24,6 +24,7 @@ from .forks import cores
 T = TypeVar("T")
 R = TypeVar("R")
 FAILURES = OSError, EOFError, pickle.PickleError
+MOST_JOBS = 4  # before a worker starts afresh, since its memory grows with each new word
 MOST_STARTS = 5  # of the standing worker, in case it can never work
 
 
@@ -37,6 +38,9 @@ class Worker:
     """Another Python, which imports from its standard library and from here, and nowhere else."""
 
     def __init__(self) -> None:
+        self.start()
+
+    def start(self) -> None:
         root = os.path.abspath(__file__)
         for _ in __name__.split("."):
             root = os.path.dirname(root)
@@ -45,10 +49,12 @@ class Worker:
         command = [sys.executable, "-S", "-X", f"utf8={sys.flags.utf8_mode}", "-c", script, root]
         env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
         self.process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=env)
+        self.jobs = 0
 
     def send(self, job: Callable[[], object]) -> None:
         """Start a job, which pickle must be able to send."""
         assert self.process.stdin
+        self.jobs += 1
         pickle.dump(job, self.process.stdin)
         self.process.stdin.flush()
 
@@ -56,9 +62,12 @@ class Worker:
         assert self.process.stdout
         return pickle.load(self.process.stdout)
 
+    def kill(self) -> None:
+        self.process.kill()
+
     def close(self) -> None:
         with suppress(OSError), self.process:  # which then closes its pipes, and waits for it
-            self.process.kill()
+            self.kill()
 
 
 def serve() -> None:
@@ -86,6 +95,9 @@ def results(jobs: Sequence[Callable[[], R]]) -> Iterator[R | None]:
             worker = idle.pop()
             result: R | None = None
             with suppress(*FAILURES):
+                if worker.jobs == MOST_JOBS and worker.process.poll() is None:
+                    worker.close()
+                    worker.start()
                 worker.send(job)
                 result = worker.result()
             idle.append(worker)
@@ -93,7 +105,7 @@ def results(jobs: Sequence[Callable[[], R]]) -> Iterator[R | None]:
 
         threads = cleanup.enter_context(ThreadPoolExecutor(len(idle) or 1))
         for worker in idle:  # first of all, or on Ctrl-C the threads would wait for them
-            cleanup.callback(worker.process.kill)
+            cleanup.callback(worker.kill)
         yield from threads.map(run, jobs)
 
 

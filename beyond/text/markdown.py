@@ -50,7 +50,7 @@ INLINE = "|".join(
         r"\n[ \t]{0,20}:::+[\w-]*",  # a directive
     ]
 )
-SHOWN_AS_IS = {"code", "emphasis", "backslash", "page", "alias", "address"}
+SHOWN_AS_IS = {"code", "emphasis", "backslash", "page", "address"}
 WITHIN_A_WORD = {*"a abbr b code del em i ins kbd mark rb ruby s span strong sub u wbr".split()}
 LINE_MARKS = r"^(?:[>\s|]|[-*+] |#{1,6} |\[[ xX]\] |(?:!!!|\?\?\?\+?) )+|[|\s]+$|^[-=:|*_ ]+$"
 HASHTAG = r"#(?<!\S#)(?![\d/-]+\b|[0-9a-f]{6}\b)(\w[\w/-]{0,99})"  # but not #12 or #ff0000
@@ -69,8 +69,21 @@ class Link(NamedTuple):
     is_wiki: bool = False  # as [[a page]] is
 
 
-def inline(prose: str, targets: Targets = NO_TARGETS) -> str:
-    """Prose without its markup, on as many lines as it took."""
+class Rendered(NamedTuple):
+    """Some lines of Markdown, parted into what a reader sees and what they don't."""
+
+    lines: list[str]  # marks such as # and | stay, since they hold no word
+    markup: dict[int, list[str]]  # by line: the links, tags and comments that may hide words
+
+
+def inline(
+    prose: str, targets: Targets = NO_TARGETS, hiding: list[re.Match[str]] | None = None
+) -> str:
+    """Prose without its markup, on as many lines as it took.
+
+    The marks that may hide words, such as links, are added to `hiding`.
+    """
+    hiding = [] if hiding is None else hiding
     shown: list[str] = []
     opened: list[int] = []  # where in `shown` the stars are that wait for their partners
     end = last_stars = 0
@@ -81,6 +94,7 @@ def inline(prose: str, targets: Targets = NO_TARGETS) -> str:
             shown.append(mark[kind])
         elif kind == "link":
             shown.append(mark["words"])
+            hiding.append(mark)
         elif kind == "escaped":
             shown.append(mark[kind].replace("\\", ""))
         elif kind == "stars":
@@ -90,6 +104,7 @@ def inline(prose: str, targets: Targets = NO_TARGETS) -> str:
             last_stars = end
         else:
             shown.append(text := seen(mark, targets))
+            hiding.append(mark)
             if "\n" in mark[0]:
                 shown.append("\n" * (mark[0].count("\n") - text.count("\n")))
     shown.append(prose[end:])
@@ -124,6 +139,8 @@ def seen(mark: re.Match[str], targets: Targets) -> str:
     kind = mark.lastgroup
     if kind == "url":
         return inline(mark["text"], targets)
+    if kind == "alias":
+        return mark[kind]
     if kind == "tag":
         return "" if mark[kind] in WITHIN_A_WORD else " "
     if kind == "inner":
@@ -159,19 +176,30 @@ def target_of(link: re.Match[str], targets: Targets) -> str:
     return targets.get(name_of(link["label"] or link["text"]), "")
 
 
-def visible_lines(lines: list[str], kinds: list[str]) -> list[str]:
-    """What a reader sees of each line. Marks such as # and | stay, since they hold no word."""
+def render(lines: list[str], kinds: list[str]) -> Rendered:
+    """What a reader sees of each line, and the markup that is taken out of it."""
+    markup: dict[int, list[str]] = {}
     if "fence" in kinds:
+        markup = {row: [lines[row]] for row, kind in enumerate(kinds) if kind == "fence"}
         lines = ["" if kind == "fence" else line for line, kind in zip(lines, kinds)]
     parts = list(search.blocks(lines, kinds))
     targets = targets_in("\n".join([part for is_code, part in parts if not is_code]))
-    shown = [part if is_code else inline("\n" + part, targets)[1:] for is_code, part in parts]
-    return "\n".join(shown).split("\n")
+    shown: list[str] = []
+    for is_code, part in parts:
+        hiding: list[re.Match[str]] = []
+        row, counted = len(shown) - 1, 0
+        shown += (part if is_code else inline("\n" + part, targets, hiding)[1:]).split("\n")
+        for mark in hiding:
+            row, counted = row + mark.string.count("\n", counted, mark.start()), mark.start()
+            for below, text in enumerate(mark[0].split("\n"), row):
+                if text:
+                    markup.setdefault(below, []).append(text)
+    return Rendered(shown, markup)
 
 
 def visible(markdown: str) -> str:
     """The text that a reader sees, line for line."""
-    return "\n".join(visible_lines(lines := markdown.split("\n"), search.line_kinds(lines)))
+    return "\n".join(render(lines := markdown.split("\n"), search.line_kinds(lines)).lines)
 
 
 def plain_line(line: str) -> str:

@@ -23,7 +23,7 @@ class Page(NamedTuple):
     headings: Sequence[str] = ()
     tags: Sequence[str] = ()
     folders: Sequence[str] = ()
-    markup: Sequence[Line] = ()  # the file's lines that say more than a reader sees of them
+    markup: Sequence[Line] = ()  # front matter, and all else that may say more than a reader sees
 
     # Where it stands in its Markdown file
     written: str = ""  # what the lecture's methods rank: the title, then `text` with its markup
@@ -38,9 +38,12 @@ class Page(NamedTuple):
 
 def pages(slug: str, post: search.Post, in_passages: bool) -> Iterator[Page]:
     """A post as one page, or as a page for each of its passages. No line is lost."""
-    lines, source = post.body.split("\n"), without_images(post.source).split("\n")
-    kinds = post.kinds
-    seen = markdown.visible_lines(lines, kinds)
+    lines, kinds = post.body.split("\n"), post.kinds
+    seen, markup = markdown.render(lines, kinds)
+    source = without_images(post.source).split("\n")
+    if not post.source.endswith(post.body):  # the loader took some marks off, as from __init__
+        rows_of_both = enumerate(zip(source[post.start - 1 :], lines))
+        markup |= {row: [written] for row, (written, line) in rows_of_both if written != line}
     names, tags = names_of(slug, post), tags_of(post, lines, kinds)
     whole = {"": passages.Span("", 0, len(lines))}
 
@@ -51,7 +54,7 @@ def pages(slug: str, post: search.Post, in_passages: bool) -> Iterator[Page]:
         lead_seen = [markdown.inline(text) for _, text in lead]
         headings = [line for line, kind in zip(seen[rows], kinds[rows]) if kind[0] == "h"]
         front_matter = list(enumerate(source[: start - 1], 1)) if is_first else []
-        body = zip(range(start, stop), source[start - 1 : stop - 1], seen[rows])
+        marked = [row for row in range(span.start, span.end) if row in markup]
         written = "\n".join([title, *(text for _, text in lead), *lines[rows]])
         yield Page(
             title=title,
@@ -60,7 +63,7 @@ def pages(slug: str, post: search.Post, in_passages: bool) -> Iterator[Page]:
             headings=headings if is_first else lead_seen + headings,
             tags=tags if is_first else shortened(tags),
             folders=slug.split("/")[:-1],
-            markup=front_matter + [(n, line) for n, line, shown in body if line != shown],
+            markup=front_matter + [(post.start + row, " ".join(markup[row])) for row in marked],
             written=written + "\n" if span.end < len(lines) else written,
             numbers=[*(number for number, _ in lead), *range(start, stop)],
             kinds=["lead" for _ in lead] + kinds[rows],

@@ -13,6 +13,8 @@ from urllib.parse import unquote
 
 WHOLE_SITE = ("/", "/*", "*", "/**")
 OTHER_ADDRESS = ("*/index.html", "*index.html")  # these only say which address is the usual one
+SET_VARIABLE = re.compile(r'(?i)SetEnvIf\w*\s+Request_URI\s+"?([^"\s]+)"?\s+(\w+)')
+SHUT_BY_VARIABLE = re.compile(r"(?i)(?:allow\s+from\s+env=!|deny\s+from\s+env=|not\s+env\s+)(\w+)")
 RESTRICTION = re.compile(r"(?i)require\s+(?!all\s+granted|not\s|method\s)|deny\s+from\s+all")
 
 
@@ -105,6 +107,11 @@ def apache_restrictions(lines: list[str]) -> list[list[str]]:
             sections.append(line)
         elif RESTRICTION.match(line):
             found.append(list(sections))
+    # A variable may be set for some addresses, and those who have it be shut out.
+    shut_out = {name for line in lines for name in SHUT_BY_VARIABLE.findall(line)}
+    for pattern, name in (match.groups() for match in map(SET_VARIABLE.match, lines) if match):
+        if name in shut_out:
+            found.append([f"<If %{{REQUEST_URI}} =~ m`(?i){pattern}`>"])
     return found
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..text.page import Page
-from .lines import Line
-from .places import TERM, Place
+from .lines import TextLine
+from .places import TERM, Destination
 
 
 class Section(NamedTuple):
@@ -41,10 +41,10 @@ class Article(NamedTuple):
         )
 
 
-def sections_of(lines: Sequence[Line]) -> list[Section]:
+def sections_of(lines: Sequence[TextLine]) -> list[Section]:
     """The lines cut at each place. When a definition ends, the place around it goes on."""
     found = [Section("", "", [])]
-    around = [("", Place(0, ""))]  # the headings and places that are open, the innermost last
+    around = [("", Destination(0, ""))]  # the headings and places that are open, the innermost last
     for line in lines:
         depth = len(around)
         while 0 < around[-1][1].until <= line.row:

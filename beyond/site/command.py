@@ -46,7 +46,7 @@ def site_files(site: Path, found: Crawl) -> dict[str, bytes]:
     addresses = {lang: [page.url for page in pages] for lang, pages in languages.items()}
     home_is_public = found.left_out.get("index.html", LISTS) == LISTS  # it is indexed, or a list
     return {
-        **{f"pieces/{name}.json": data for name, data in pieces.items()},
+        **{f"{output.PIECES}/{name}.json": data for name, data in pieces.items()},
         output.INDEX: dump({"format": FORMAT, "languages": firsts, "rules": rules()}).encode(),
         "search.js": script().encode(),
         **(box.files(site, addresses, home_is_public) if languages else {}),

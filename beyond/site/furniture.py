@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from .lines import Line, letters
+from .lines import TextLine, letters
 from .places import TERM
 from .titles import Titles, named_page, on_most
 
@@ -17,10 +17,10 @@ LEAST_MENU = 3  # links in a row
 INDEX_SHARE = 0.8  # a page with more of its text in links is indexed by the rest alone
 YEAR = re.compile(r"(?:19|20)\d\d\b")
 
-Texts = dict[str, Sequence[Line]]  # path -> the lines that the page has left
+Texts = dict[str, Sequence[TextLine]]  # path -> the lines that the page has left
 
 
-def link_share(lines: Sequence[Line]) -> float:
+def link_share(lines: Sequence[TextLine]) -> float:
     """How much of the text is links to the site's pages."""
     linked = sum([len(line.text) for line in lines if line.links])
     return linked / sum([len(line.text) for line in lines]) if linked else 0
@@ -42,7 +42,7 @@ def repeated(pages: Texts) -> set[str]:
     return common | {text for text, form in undated.items() if form in common}
 
 
-def loose_rows(lines: Sequence[Line], furniture: set[str], titles: set[str]) -> set[int]:
+def loose_rows(lines: Sequence[TextLine], furniture: set[str], titles: set[str]) -> set[int]:
     """The lines that may be no part of the text. A common heading is part of it if text follows."""
     found, next_is_furniture = set(), True
     for line in reversed(lines):
@@ -61,12 +61,12 @@ def without_furniture(texts: Texts, titles: Titles) -> Texts:
     furniture, names = repeated(texts), {title.text for title in titles.values()}
     links = Counter(line.text for lines in texts.values() for line in lines if line.links)
 
-    def is_in_menu(path: str, line: Line) -> bool:
+    def is_in_menu(path: str, line: TextLine) -> bool:
         """Is it a link to a heading, to a title, or one that many pages have?"""
         is_common = links[line.text] >= LEAST_PAGES
         return line.links == (path,) or is_common or bool(named_page(path, line, titles))
 
-    def own_lines(path: str, lines: Sequence[Line]) -> list[Line]:
+    def own_lines(path: str, lines: Sequence[TextLine]) -> list[TextLine]:
         if link_share(lines) > INDEX_SHARE:
             lines = [line for line in lines if 0 < line.level < TERM or not line.links]
         loose, kept = loose_rows(lines, furniture, names), []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,6 +17,7 @@ HIDING_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 HIDING_CLASSES = {"hidden", "d-none", "is-hidden"}
 SHOWN_ON_SOME_SCREENS = re.compile(r":(block|flex|grid|inline|table|contents)|\bd-\w\w+-(?!none)")
 CONTROLS = {"a", "button", "input", "label", "option", "summary"}
+POINTERS = ("aria-controls", "data-", "for", "on", "popovertarget", "value")  # to a target
 SELECTOR = re.compile(r"([A-Za-z][\w-]*)?((?:[.#][\w-]+)*)")
 
 
@@ -52,12 +54,12 @@ def is_marked(tag: Tag) -> bool:
 @lru_cache(maxsize=4096)
 def is_hidden(tag: Tag) -> bool:
     """Does the tag itself say that it is not shown?"""
+    if HIDING_STYLE.search(tag.get("style")):
+        return True
     if "hidden" in tag.attributes:
         return tag.get("hidden") != "until-found"
     classes = tag.get("class")
-    if not HIDING_CLASSES.isdisjoint(classes.split()):
-        return not SHOWN_ON_SOME_SCREENS.search(classes)
-    return bool(HIDING_STYLE.search(tag.get("style")))
+    return not (HIDING_CLASSES.isdisjoint(classes.split()) or SHOWN_ON_SOME_SCREENS.search(classes))
 
 
 def widest_span(element: Element, tree: Tree) -> range:
@@ -82,21 +84,33 @@ def hiding_selectors(css: str) -> list[Selector]:
     return [each for each in found if each and each.marks]
 
 
-def opened_by_controls(tree: Tree, controls: list[Element]) -> Callable[[Element], bool]:
+def hidden_elements(tree: Tree, selectors: list[Selector]) -> list[Element]:
+    """Those that are hidden by their own tag, or by one of these selectors."""
+    found = [element for element in tree.elements if is_hidden(element.tag)]
+    by_mark = defaultdict(list)
+    for each in set(selectors):
+        by_mark[min(each.marks)].append(each)
+    for element in tree.elements if selectors else ():
+        marks = by_mark.keys() & marks_of(element.tag)
+        if any(each.matches(element.tag) for mark in marks for each in by_mark[mark]):
+            found.append(element)
+    return found
+
+
+def opened_by_controls(tree: Tree) -> Callable[[Element], bool]:
     """A test of whether an element is a tab, or is named by a control, or follows a toggle."""
     named: set[str] = set()
     after_toggle = set()
-    for control in controls:
-        for key, value in control.tag.attributes.items():
-            if key not in ("id", "class", "name"):
-                named.update(re.findall(r"[\w-]+", value), value.split())
-        if "aria-expanded" in control.tag.attributes or "onclick" in control.tag.attributes:
-            at = control.end + 1  # up to a few tags may come between, and no text
-            while at < min(control.end + 8, len(tree.parts)) and not tree.parts[at].strip(
-                "\0 \n\t"
-            ):
+    for control in (element for element in tree.elements if is_control(element.tag)):
+        tag = control.tag
+        targets = [value for key, value in tag.attributes.items() if key.startswith(POINTERS)]
+        for target in [*targets, tag.get("href").partition("#")[2]]:
+            named.update(re.findall(r"[\w-]+", target), target.split())
+        if tag.name == "button" or "aria-expanded" in tag.attributes or "onclick" in tag.attributes:
+            for at in range(control.end + 1, min(control.end + 8, len(tree.parts))):
+                if tree.parts[at].strip("\0 \n\t"):  # a few tags may come between, but no text
+                    break
                 after_toggle.add(at)
-                at += 1
     return lambda element: (
         element.tag.get("role") == "tabpanel"
         or element.tag.get("id") in named
@@ -109,11 +123,16 @@ def is_control(tag: Tag) -> bool:
     return is_named or "onclick" in tag.attributes or "aria-controls" in tag.attributes
 
 
-def unseen(tree: Tree) -> list[Element]:
-    """The hidden elements that no control opens. A page that hides until it has loaded is seen."""
-    if not (hidden := [element for element in tree.elements if is_hidden(element.tag)]):
+def unseen(tree: Tree, css: str) -> list[Element]:
+    """The hidden elements that no control opens. A page that hides until it has loaded is seen.
+
+    `css` is the page's own. A class or id that it names twice may be shown again, as a tab is.
+    """
+    uses = Counter(re.findall(r"[.#][\w-]+", css))
+    selectors = [each for each in hiding_selectors(css) if any(uses[m] == 1 for m in each.marks)]
+    if not (hidden := hidden_elements(tree, selectors)):
         return []
-    is_opened = opened_by_controls(tree, [e for e in tree.elements if is_control(e.tag)])
+    is_opened = opened_by_controls(tree)
     mains = [main for main in tree.find("main")[:1] if not is_hidden(main.tag)]
     return [
         element
@@ -126,18 +145,8 @@ def unseen(tree: Tree) -> list[Element]:
 
 def locked(tree: Tree, css: str) -> list[Element]:
     """The same beside a password field, where a button may want the password: only tabs open."""
-    selectors = hiding_selectors(css)
-    marks = {mark for each in selectors for mark in each.marks}
-    return [
-        element
-        for element in tree.elements
-        if element.tag.get("role") != "tabpanel"
-        and (
-            is_hidden(element.tag)
-            or not marks.isdisjoint(marks_of(element.tag))
-            and any(each.matches(element.tag) for each in selectors)
-        )
-    ]
+    hidden = hidden_elements(tree, hiding_selectors(css))
+    return [element for element in hidden if element.tag.get("role") != "tabpanel"]
 
 
 def asks_for_password(tree: Tree) -> bool:

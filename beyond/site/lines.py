@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .places import TERM, Place, places
+from .places import TERM, Destination, places
 from .rows import LONGEST, Rows
 from .tree import BREAK, Tree, innermost, inside_any, one_line, outermost
 
@@ -19,7 +19,7 @@ ENDS_SENTENCE = re.compile(r"[.!?。！？…][\"'”’」)]*$")
 Resolver = Callable[[str], str]  # a link's address -> the file of the site's page there, or ""
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     """A line of text, and what the markup says of it."""
 
     row: int  # its number, which it keeps when other lines are dropped
@@ -27,7 +27,7 @@ class Line(NamedTuple):
     is_code: bool = False
     links: tuple[str, ...] = ()  # if it is mostly links to the site's pages: their files
     card: int = 0  # which <article> it stands in, if any
-    place: Place | None = None  # the one that starts here
+    place: Destination | None = None  # the one that starts here
 
     @property
     def level(self) -> int:
@@ -63,7 +63,7 @@ def link_rows(rows: Rows, resolve: Resolver) -> dict[int, tuple[str, ...]]:
     return found
 
 
-def lines_of(tree: Tree, resolve: Resolver) -> list[Line]:
+def lines_of(tree: Tree, resolve: Resolver) -> list[TextLine]:
     """The lines of a tree that has been narrowed to its content."""
     rows = Rows(tree)
     starts, links = places(rows), link_rows(rows, resolve)
@@ -73,13 +73,13 @@ def lines_of(tree: Tree, resolve: Resolver) -> list[Line]:
     code = {row for pre in outermost(tree.find("pre")) for row in rows.of(pre)}
     cards = cards_of(rows, starts, links, resolve)
     return [
-        Line(row, text, row in code, links.get(row, ()), cards.get(row, 0), starts.get(row))
+        TextLine(row, text, row in code, links.get(row, ()), cards.get(row, 0), starts.get(row))
         for row, text in rows.texts.items()
     ]
 
 
 def cards_of(
-    rows: Rows, starts: dict[int, Place], links: dict[int, tuple[str, ...]], resolve: Resolver
+    rows: Rows, starts: dict[int, Destination], links: dict[int, tuple[str, ...]], resolve: Resolver
 ) -> dict[int, int]:
     """row -> its <article>, if that holds no other. A link over it counts as its heading's."""
     inner = innermost(rows.tree.find("article"))

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from .furniture import LEAST_PAGES, Texts, link_share, repeated
-from .lines import ENDS_SENTENCE, Line, letters
+from .lines import ENDS_SENTENCE, TextLine, letters
 from .reader import Scan
 from .titles import Titles, named_page
 
@@ -19,7 +19,7 @@ LONGEST_SUMMARY = 600  # characters of a card that are not in the page that it s
 LONG_LINE = 80  # letters: a line that says this much is prose, even without a full stop
 
 
-def is_prose(line: Line) -> bool:
+def is_prose(line: TextLine) -> bool:
     """Is it a sentence, a long line or code, rather than a label?"""
     is_sentence = bool(ENDS_SENTENCE.search(line.text[-5:])) and not line.level
     return is_sentence or line.is_code or letters(line.text) >= LONG_LINE
@@ -32,13 +32,13 @@ class ListFinder:
         self.texts, self.titles, self.scans = dict(texts), titles, scans
         self.openings: dict[str, set[str]] = {}
 
-    def keep(self, path: str, lines: Sequence[Line]) -> None:
+    def keep(self, path: str, lines: Sequence[TextLine]) -> None:
         """Leave a page only these lines."""
         if len(lines) < len(self.texts[path]):
             self.texts[path] = lines
             self.openings.pop(path, None)
 
-    def is_from(self, line: Line, page: str) -> bool:
+    def is_from(self, line: TextLine, page: str) -> bool:
         """Does a page that is still to be indexed have this line?"""
         if page not in self.texts:
             return False
@@ -47,7 +47,7 @@ class ListFinder:
             self.openings[page] = {text[:OPENING] for text in texts}
         return line.text[:OPENING] in self.openings[page]
 
-    def without_cards(self, path: str) -> list[Line]:
+    def without_cards(self, path: str) -> list[TextLine]:
         """A page's lines, less each <article> that only stands for another page."""
         kept = []
         for card, group in groupby(self.texts[path], lambda line: line.card):
@@ -61,9 +61,9 @@ class ListFinder:
             kept += lines
         return kept
 
-    def summaries(self, path: str) -> Iterator[tuple[Line, Line]]:
+    def summaries(self, path: str) -> Iterator[tuple[TextLine, TextLine]]:
         """(link, line) for each line that follows a link to a page's title, and is from there."""
-        link, page = Line(0, ""), ""
+        link, page = TextLine(0, ""), ""
         for line in self.texts[path]:
             if line.row == self.titles[path].row:
                 page = ""  # what follows the title is not about a link above it
@@ -73,7 +73,7 @@ class ListFinder:
             elif page and self.is_from(line, page):
                 yield link, line
 
-    def is_list(self, path: str, lines: list[Line], had_cards: bool, has_picture: bool) -> bool:
+    def is_list(self, path: str, lines: list[TextLine], had_cards: bool, has_picture: bool) -> bool:
         """Is it mostly links and summaries, with no prose or picture of its own?
 
         `lines` are those that are neither its title nor common on the site.

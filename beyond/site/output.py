@@ -10,19 +10,21 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from ..terminal import note
 from .shelves import checksum
 
-LEDGER = "written.txt"
+LEDGER, PIECES = "written.txt", "pieces"
 HEADER = "Files that bm25lab-site wrote, and may replace:"
 INDEX, NEXT_INDEX = "index.json", "index.next.json"  # search.js says why there is a second
 UNFINISHED = re.compile(r"\.bm25lab-\d+\.tmp")
 # Version 0.2 named its pieces so, and a full disk could leave them out of its ledger.
 OLDER_PIECE = re.compile(r"[0-9a-f]{12}/(about|(words|postings|text-\d+)-\d+)\.json")
+
+Ledger = set[tuple[str, str]]  # (checksum, name)
 
 
 def in_the_way(path: Path) -> ValueError:
@@ -30,8 +32,8 @@ def in_the_way(path: Path) -> ValueError:
     return ValueError(f"{path} is not as this command wrote it; move it away and run again")
 
 
-def read_ledger(path: Path) -> set[tuple[str, str]] | None:
-    """(checksum, name) for each entry, or None before the first run. It may be cut short."""
+def read_ledger(path: Path) -> Ledger | None:
+    """Its entries, or None before the first run. It may be cut short."""
     if not path.exists():
         return None
     header, *entries = path.read_text("utf-8-sig", "replace").splitlines() or [""]
@@ -54,7 +56,7 @@ def write_file(path: Path, data: bytes) -> None:
         raise
 
 
-def write_ledger(path: Path, entries: Iterable[tuple[str, str]]) -> None:
+def write_ledger(path: Path, entries: Ledger) -> None:
     write_file(path, "\n".join([HEADER, *sorted(map(" ".join, entries))]).encode())
 
 
@@ -75,52 +77,56 @@ def keep_copy(path: Path, its_checksum: str) -> None:
         note(f"{path} has been changed since it was written; that version is kept as {copy.name}")
 
 
-def write(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write these files, of which one is INDEX. Raises first if another's is in the way."""
-    folders = {folder, *(folder / os.path.dirname(name) for name in files)}
-    for path in sorted(folders):
+def check_the_way(folder: Path, names: Collection[str]) -> None:
+    """Raise if a link, or a file or folder of the wrong kind, stands where one of ours must go."""
+    for path in folder, folder / PIECES:
         if path.is_symlink() or path.is_file():
             raise in_the_way(path)
-    for path in (folder / name for name in [*files, NEXT_INDEX, LEDGER]):
+    for path in (folder / name for name in [*names, NEXT_INDEX, LEDGER]):
         if path.is_symlink() or path.is_dir():
             raise in_the_way(path)
-    ledger, present = read_ledger(folder / LEDGER), present_files(folder)
-    new = {name: checksum(data) for name, data in files.items()}
-    changed = [name for name in files if present.get(name) != new[name]]
-    if ledger is None and (others := [name for name in [*changed, NEXT_INDEX] if name in present]):
-        raise in_the_way(folder / others[0])
 
-    ledger = ledger or set()
+
+def our_files(present: Mapping[str, str], ledger: Ledger) -> set[str]:
+    """Those that may be deleted. A listed piece may have been minified: its text must still go."""
     listed = {name for _, name in ledger}
-    old = [
+    return {
         name
         for name, found in present.items()
-        if name not in files
-        and (
-            (found, name) in ledger
-            or (name in listed and name.endswith(".json"))  # its text must go, minified or not
-            or name == f"pieces/{found}.json"
-            or OLDER_PIECE.fullmatch(name)
-            or UNFINISHED.fullmatch(os.path.basename(name))
-        )
-    ]
-    for path in sorted(folders):
-        path.mkdir(exist_ok=True)
-    entries = {(found, name) for name, found in new.items()}
-    write_ledger(folder / LEDGER, entries | {entry for entry in ledger if entry[1] in present})
+        if (found, name) in ledger
+        or (name in listed and name.endswith(".json"))
+        or name == f"{PIECES}/{found}.json"
+        or OLDER_PIECE.fullmatch(name)
+        or UNFINISHED.fullmatch(os.path.basename(name))
+    }
 
-    for name in (name for name in changed if name.endswith(".json") and name != INDEX):
-        write_file(folder / name, files[name])
+
+def write(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write these files, of which one is INDEX. Raises first if another's is in the way."""
+    check_the_way(folder, files)
+    ledger, present = read_ledger(folder / LEDGER), present_files(folder)
+    new = {(checksum(data), name) for name, data in files.items()}
+    changed = [name for name, data in files.items() if present.get(name) != checksum(data)]
+    if ledger is None and (others := [name for name in [*changed, NEXT_INDEX] if name in present]):
+        raise in_the_way(folder / others[0])
+    ledger = {(found, name) for found, name in ledger or () if name in present}
+
+    (folder / PIECES).mkdir(parents=True, exist_ok=True)
+    write_ledger(folder / LEDGER, ledger | new)
+    for name in changed:
+        if name.startswith(PIECES):
+            write_file(folder / name, files[name])
     write_file(folder / NEXT_INDEX, files[INDEX])
-    for name in (name for name in changed if not name.endswith(".json")):
-        if name in present and (present[name], name) not in ledger:
-            keep_copy(folder / name, present[name])
-        write_file(folder / name, files[name])
+    for name in changed:
+        if not name.endswith(".json"):
+            if name in present and (present[name], name) not in ledger:
+                keep_copy(folder / name, present[name])
+            write_file(folder / name, files[name])
     os.replace(folder / NEXT_INDEX, folder / INDEX)
 
-    for name in old:
+    for name in our_files(present, ledger) - files.keys():
         (folder / name).unlink(missing_ok=True)
-    for path in {(folder / name).parent for name in old}:
+    for older in folder.glob("[0-9a-f]" * 12):
         with suppress(OSError):
-            path.rmdir()  # which succeeds if it is empty
-    write_ledger(folder / LEDGER, entries)
+            older.rmdir()  # which succeeds if it is empty
+    write_ledger(folder / LEDGER, new)

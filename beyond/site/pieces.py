@@ -67,16 +67,24 @@ class Batch(NamedTuple):
     rows: dict[str, str]  # word -> its rows, as JSON without the outer brackets
 
 
-def page_ids(urls: Sequence[str]) -> list[int]:
-    """A small number for each address, by its hash: a new page leaves the others theirs."""
-    room = 4 << len(urls).bit_length()
-    taken: dict[int, str] = {}
-    for url in urls:
-        number = crc32(url.encode()) % room
+def page_ids(articles: Sequence[Article]) -> list[int]:
+    """A small number for each page, by its address's hash: a new page leaves the others theirs.
+
+    Of two pages with the same hash the shorter gives way, since its id is in fewer files.
+    """
+
+    def magnitude(article: Article) -> int:
+        return sum(len(section.lines) for section in article.sections).bit_length()
+
+    room = 4 << len(articles).bit_length()
+    ids, taken = {}, set()
+    for article in sorted(articles, key=magnitude, reverse=True):
+        number = crc32(article.url.encode()) % room
         while number in taken:
             number = (number + 1) % room
-        taken[number] = url
-    return list(taken)
+        taken.add(number)
+        ids[article.url] = number
+    return [ids[article.url] for article in articles]
 
 
 def gaps(numbers: list[int]) -> list[int]:
@@ -203,7 +211,7 @@ def text_table(pages: dict[int, Filed]) -> dict[str, str]:
 
 def add_language(articles: Sequence[Article], pieces: Pieces) -> str:
     """Add these pages' index to the pieces, and give the name of its first file."""
-    ids = page_ids([article.url for article in articles])
+    ids = page_ids(articles)
     batches = in_batches(file_articles, sorted(zip(ids, articles)), "Indexing")
     pages = {page_id: filed for batch in batches for page_id, filed in batch.pages.items()}
     tables = word_tables(batches)

@@ -18,7 +18,7 @@ OPTION = re.compile(r"(?:^|, | \| )(--?\w[\w-]*)")
 LIKE_CODE = re.compile(r"(?a)[\w$.:]*(?:_|[a-z][A-Z]|[a-z](?:\.|::)[A-Za-z])[\w$.:]*")
 
 
-class Place(NamedTuple):
+class Destination(NamedTuple):
     level: int
     anchor: str
     until: int = 0  # the row where it ends, if that may be before the next heading
@@ -82,14 +82,14 @@ def anchor_of(heading: Element, row: int, rows: Rows) -> str:
     return next((id_of(b) for b in blocks if b.end - heading.end < 8), "")
 
 
-def headings(rows: Rows) -> dict[int, Place]:
+def headings(rows: Rows) -> dict[int, Destination]:
     """One without an anchor that opens a box, as "Note" does, ends with its box."""
     found = {}
     for heading in rows.tree.find(*HEADINGS):
         if (row := rows.opening(heading)) is not None:
             anchor = anchor_of(heading, row, rows)
             names = defined_names(rows.texts[row], anchor, is_term=False)
-            found[row] = Place(int(heading.tag.name[1]), anchor, defines=names)
+            found[row] = Destination(int(heading.tag.name[1]), anchor, defines=names)
     if bare := {row for row, place in found.items() if not place.anchor}:
         for box in rows.tree.find("div", "aside", "section", "blockquote"):
             if (row := rows.opening(box)) is not None and row in bare:
@@ -99,9 +99,9 @@ def headings(rows: Rows) -> dict[int, Place]:
     return found
 
 
-def terms(rows: Rows) -> dict[int, Place]:
+def terms(rows: Rows) -> dict[int, Destination]:
     """Each <dt> that has an anchor or defines a name. It ends where its <dd> does."""
-    found: dict[int, Place] = {}
+    found: dict[int, Destination] = {}
     waiting: list[int] = []
     for element in rows.tree.find("dt", "dd"):
         if element.tag.name == "dd":
@@ -111,7 +111,7 @@ def terms(rows: Rows) -> dict[int, Place]:
             has_id = any(map(element.holds, rows.ids[row][-20:]))
             anchor = anchor_of(element, row, rows) if has_id else ""
             if (names := defined_names(rows.texts[row], anchor, is_term=True)) or anchor:
-                found[row] = Place(TERM, anchor, rows.after(element), names)
+                found[row] = Destination(TERM, anchor, rows.after(element), names)
                 waiting.append(row)
     # A name that has an entry with an anchor is only mentioned by one without.
     linked = {last_part(name) for place in found.values() if place.anchor for name in place.defines}
@@ -122,7 +122,7 @@ def terms(rows: Rows) -> dict[int, Place]:
     }
 
 
-def entries(rows: Rows) -> Iterator[tuple[int, Place]]:
+def entries(rows: Rows) -> Iterator[tuple[int, Destination]]:
     """Items and table rows that open with an id and a name: the id's own, or one set as code."""
     if not rows.ids:
         return
@@ -137,9 +137,9 @@ def entries(rows: Rows) -> Iterator[tuple[int, Place]]:
             anchor, is_code = id_of(opener), row in code and is_first_in(code[row], item, rows)
             if anchor.split(".")[-1] == name or is_code:
                 names = defined_names(name, anchor, is_term=True)
-                yield row, Place(TERM, anchor, rows.after(item), names)
+                yield row, Destination(TERM, anchor, rows.after(item), names)
 
 
-def places(rows: Rows) -> dict[int, Place]:
+def places(rows: Rows) -> dict[int, Destination]:
     """row -> the place that starts there"""
     return {**dict(entries(rows)), **terms(rows), **headings(rows)}

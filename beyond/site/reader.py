@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from . import hidden, shown
 from .hidden import Selector
-from .lines import Line, Resolver, lines_of, pictures
+from .lines import Resolver, TextLine, lines_of, pictures
 from .tree import Tree, one_line
 
 
@@ -21,7 +21,7 @@ class Scan(NamedTuple):
     description: str = ""
     tags: Sequence[str] = ()
     canonical: str = ""
-    lines: Sequence[Line] = ()
+    lines: Sequence[TextLine] = ()
     pictures: frozenset[str] = frozenset()
     refusal: str = ""  # why it is not to be indexed at all
     has_locked_text: bool = False
@@ -99,7 +99,7 @@ def scan(
         css = [*head.raw("style"), *map(style_sheet, head.links("stylesheet"))]
         unseen = hidden.locked(tree, "\n".join(css))
     else:
-        unseen = hidden.unseen(tree)
+        unseen = hidden.unseen(tree, "\n".join(head.raw("style")))
     secrets = hidden.withhold(tree, excluded)
     has_locked_text = bool(hidden.withhold(tree, unseen)) and is_locked
     if any(element.holds(main) for element in excluded for main in mains):

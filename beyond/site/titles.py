@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from .lines import Line
+from .lines import TextLine
 from .places import TERM
 from .reader import Scan
 
@@ -69,7 +69,7 @@ def titles_of(scans: Mapping[str, Scan]) -> Titles:
     return {path: title_of(path, scan, tab, shared) for (path, scan), tab in pages}
 
 
-def named_page(path: str, line: Line, titles: Titles) -> str:
+def named_page(path: str, line: TextLine, titles: Titles) -> str:
     """The other page that a line of this one links to by that page's title, or ""."""
     for link in line.links[:3]:
         title = titles[link].text if link in titles else ""

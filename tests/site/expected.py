@@ -43,7 +43,7 @@ def rankings(site: Path) -> list[dict[str, object]]:
     """Best's hits for each post's title, and for its first heading."""
     found: list[dict[str, object]] = []
     for lang, entries in crawl(site).languages.items():
-        ids = page_ids([entry.url for entry in entries])  # the script settles ties by these
+        ids = page_ids(entries)  # the script settles ties by these
         best = PageIndex({f"{n:08}{entry.url}": entry.page() for n, entry in zip(ids, entries)})
         for entry in entries:
             for query in [entry.title, *entry.page().headings[:1]]:

@@ -22,6 +22,7 @@ class Pages(SiteTest):
             ("members/.htaccess", "Order deny,allow\nDeny from all\nAllow from 10.0.0.0/8"),
             ("members/.htaccess", "<IfModule mod_authz_core.c>\nRequire all denied\n</IfModule>"),
             (".htaccess", in_if),
+            (".htaccess", f"SetEnvIf Request_URI ^/members/ x=1\n{LOGIN}Allow from env=!x"),
             ("_headers", "/*\n  X-A: b\n/members/*\n  # why\n  Basic-Auth: ann:pw"),
             ("_redirects", "/members/* 200! Role=admin"),
             ("robots.txt", "\ufeffuser-agent: a\nUser-Agent: *\nDisallow: /members/ # why"),
@@ -132,6 +133,12 @@ class HiddenText(unittest.TestCase):
         for how in "hidden", 'style="color:red;DISPLAY: none"', 'class="p-2 hidden"':
             self.assertEqual(lines(f'<p>otter<div id="s" {how}>kayak</div>'), ["otter"], how)
 
+        for html in (
+            '<style>p.s{display:none}</style><p class="s">',
+            '<a href="/s/"></a><p id="s" hidden>',
+        ):
+            self.assertEqual(lines(f"otter{html}kayak"), ["otter"], html)
+
     def test_unless_a_control_opens_it(self):
         for html in [
             '<div role="tabpanel" hidden>yarn</div>',
@@ -142,6 +149,8 @@ class HiddenText(unittest.TestCase):
             '<h3><button aria-expanded="false"></button></h3>\n<div hidden>yarn</div>',
             '<div class="hidden md:block">yarn</div>',
             "<div hidden><main>yarn</main></div>",
+            '<style>.s{display:none}</style><button>More</button><p class="s">yarn',
+            '<style>.s{display:none} .s.on{display:block}</style><p class="s">yarn',
         ]:
             self.assertEqual(lines(html)[-1], "yarn", html)
 

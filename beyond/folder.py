@@ -11,21 +11,30 @@ from .index.changes import Selection
 from .index.segments import Schema
 from .index.snapshot import Snapshot, SnapshotManager
 from .index.store import Watch
-from .rank import best, fields, filters, lecture, scope
+from .rank import fields, filters, lecture
 from .rank.hits import Hit, HitList
 from .rank.query import Query, check_query, listed
 from .rank.ranker import Method, Ranker, Wanted
-from .rank.ranking import Ranking
 from .text import files
 
 if TYPE_CHECKING:
     from .meaning.model import Model
 
 AnyPath = Union[str, "os.PathLike[str]"]
+
+
+def best_ranker(snapshot: Snapshot, query: Query) -> Ranker:
+    """The best ranking or, for a query of tags alone, the list of their pages."""
+    from .rank import best  # here, or the lecture's command would wait 4 ms for it
+
+    return best.Best(snapshot, query) if query.text.strip() else best.TagList(snapshot, query)
+
+
+BY_FIELDS = Method(lambda query: fields.SCHEMA, best_ranker)
 METHODS = {
     "tfidf": Method(lecture.schema, lecture.TfIdf),
     "bm25": Method(lecture.schema, lecture.BM25),
-    "best": Method(lambda query: fields.SCHEMA, best.Best),
+    "best": BY_FIELDS,
 }
 HYBRID = "hybrid"  # the method of meaning/, which is loaded only when it is asked for
 METHOD_NAMES = [*METHODS, HYBRID]
@@ -95,7 +104,7 @@ class Folder:
 
             hits = hybrid_hits(answer, self.model)
         else:
-            hits = answer(scope.BY_TAG if lists_tags else METHODS[method])
+            hits = answer(BY_FIELDS if lists_tags else METHODS[method])
             hits.method = method
         hits.query = query
         return hits
@@ -108,7 +117,7 @@ class Folder:
         ranker = method.ranker(snapshot, query)
         tagged = [self.tagged(snapshot, tag) for tag in query.tags]
         wanted = filters.allowed(snapshot, ranker, query, tagged)
-        scores = ranker.top(k, scope.within(snapshot, query.within, wanted))
+        scores = ranker.top(k, filters.within(snapshot, query.within, wanted))
         if not scores and query.looks_pasted:
             unquoted = query._replace(text=Query.of_words(query.text).text)
             if found := self.answer(method, unquoted, k, passages, explain):
@@ -117,7 +126,7 @@ class Folder:
         hits = hits_for(scores, ranker, explain)
         notes = self.notes_on_files(snapshot) + ranker.notes()
         notes += [f"no post has the tag {t!r}" for t, has in zip(query.tags, tagged) if not has]
-        notes += [f"--in {glob} matches no post" for glob in scope.idle(snapshot, query.within)]
+        notes += [f"--in {glob} matches no post" for glob in filters.idle(snapshot, query.within)]
         if not hits:
             notes += self.why_nothing(query, ranker, wanted)
         return HitList(hits, notes)
@@ -132,6 +141,8 @@ class Folder:
 
     def rank(self, query: str, k: int = 10, passages: bool = False) -> list[tuple[str, float]]:
         """Only the best ranking's (id, score), for measuring it. Quotes are punctuation here."""
+        from .rank.ranking import Ranking  # as in best_ranker
+
         search.check_knobs(k)
 
         def ranked() -> search.Hits:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from unicodedata import is_normalized, normalize
 
 from .. import search
-from ..text.page import Page, pages
+from ..text.page import Page, pages, unrendered
 from . import changes
 from .building import Builder
 from .cache import Cache, Recent, remove
@@ -111,24 +111,26 @@ class Snapshot(IndexReader):
         slug, _ = self.order(doc)
         return slug
 
-    def read_file(self, doc: int) -> list[Page]:
+    def read_file(self, doc: int, rendered: bool = True) -> list[Page]:
         """The pages of a document's file as it is now. It has none if it has just gone."""
         root, path, stamp, _ = self.origin(doc)
-        if (known := self.recent_pages.get((root, stamp))) is not None:
+        if (known := self.recent_pages.get((root, stamp, rendered))) is not None:
             return known
         try:
             post, is_as_indexed = changes.read_stamped(root.folder, path, stamp)
         except (OSError, ValueError):
             return []
-        found = list(pages(root.slug(path), post, self.passages))
+        found = (
+            list(pages(root.slug(path), post, self.passages)) if rendered else [unrendered(post)]
+        )
         if is_as_indexed:
             size = 8 * len(post.source) + 100 * post.source.count("\n") + 1000 * len(found)
-            self.recent_pages.keep((root, stamp), found, size)
+            self.recent_pages.keep((root, stamp, rendered), found, size)
         return found
 
-    def read_page(self, doc: int) -> Page | None:
+    def read_page(self, doc: int, rendered: bool = True) -> Page | None:
         """A document's page, read from its file."""
-        found, part = self.read_file(doc), self.origin(doc).part
+        found, part = self.read_file(doc, rendered), self.origin(doc).part
         return found[part] if part < len(found) else None
 
 

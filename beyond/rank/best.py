@@ -12,7 +12,7 @@ from . import fields, forms, sentences
 from .hits import Hit, Share
 from .query import Query, may_hold, phrase_words
 from .quotes import Quote
-from .ranker import Wanted
+from .ranker import Wanted, best_of
 from .ranking import Ranking
 from .readings import MOST_GUESSED, Word
 from .terms import Form, Reading, Term
@@ -28,6 +28,8 @@ OTHER_SYNTAX = [  # what other search engines take for an operator, and the note
 
 
 class Best:
+    """See ranker.Ranker for what each method is for."""
+
     def __init__(self, snapshot: Snapshot, query: Query) -> None:
         self.snapshot, self.query = snapshot, query
         self.ranking = Ranking(snapshot, snapshot.order, query)
@@ -116,3 +118,14 @@ class Best:
 
     def may_hold(self, phrase: str) -> set[int] | None:
         return may_hold(phrase, tok_words, self.snapshot.postings)
+
+
+class TagList(Best):
+    """The ranker for a query of tags alone: their posts by id, each as its first page."""
+
+    def top(self, k: int, wanted: Wanted) -> dict[int, float]:
+        snapshot = self.snapshot
+        term = fields.tag_terms(search.normal("NFKC", self.query.tags[0]))[-1]
+        holders = snapshot.postings.counts(term)
+        firsts = {doc - snapshot.origin(doc).part for doc in holders}
+        return best_of(dict.fromkeys(firsts, 0.0), k, snapshot.order, wanted)

@@ -1,9 +1,12 @@
-"""Which documents a query allows: those with its phrases and tags, and without its --not words."""
+"""Which documents a query allows: by its phrases and tags, its --not words and its --in paths."""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Sequence
+
 from .. import search
-from ..index.snapshot import Snapshot
+from ..index.snapshot import Root, Snapshot
 from ..text.page import Page
 from .fields import tag_terms
 from .query import Query, phrase_starts, phrase_words
@@ -61,3 +64,41 @@ def allowed(snapshot: Snapshot, ranker: Ranker, query: Query, tagged: list[set[s
     tests += [without(snapshot, ranker, word) for word in query.without]
     tests += [with_phrase(snapshot, ranker, phrase) for phrase in query.phrases]
     return lambda doc: all(test(doc) for test in tests)
+
+
+class PathGlobs:
+    """Does some glob match a path in this folder, or a folder of that path? So --exclude asks."""
+
+    def __init__(self, root: Root, globs: Sequence[str]) -> None:
+        as_in_ids = ["/" + g.removeprefix(root.prefix) for g in globs if g.startswith(root.prefix)]
+        self.match = search.exclusions(root.folder, [*globs, *as_in_ids]).match
+        whole = {os.path.abspath(root.folder), os.path.abspath(root.prefix or ".")}
+        self.known = {"": any(os.path.abspath(glob) in whole for glob in globs if glob)}
+
+    def cover(self, path: str) -> bool:
+        if path not in self.known:
+            matches = self.match(search.normal("NFC", "/" + path)) is not None
+            self.known[path] = matches or self.cover(path.rpartition("/")[0])
+        return self.known[path]
+
+
+def within(snapshot: Snapshot, globs: Sequence[str], wanted: Wanted) -> Wanted:
+    """The wanted documents that some glob covers. With no globs, all of them."""
+    if not globs:
+        return wanted
+    globs_in = {root: PathGlobs(root, globs) for root in snapshot.roots}
+
+    def is_within(doc: int) -> bool:
+        origin = snapshot.origin(doc)
+        return globs_in[origin.root].cover(origin.path) and wanted(doc)
+
+    return is_within
+
+
+def idle(snapshot: Snapshot, globs: Sequence[str]) -> list[str]:
+    """The globs that cover no file, and so were probably mistyped."""
+
+    def covers_any(root: Root, glob: str) -> bool:
+        return any(map(PathGlobs(root, [glob]).cover, root.stamps.values()))
+
+    return [glob for glob in globs if not any(covers_any(root, glob) for root in snapshot.roots)]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from .. import search
 from ..index.segments import Document, Schema
 from ..index.snapshot import Slugs, Snapshot
-from ..text.page import pages
+from ..text.page import Page, pages
 from . import quotes, spelling
 from .hits import Hit, Share
 from .query import Query, may_hold
@@ -76,10 +76,14 @@ class LectureRanker(ABC):
         return best_of(self.scores(), k, self.snapshot.order, wanted)
 
     def hit(self, doc: int, score: float) -> Hit | None:
-        if not (page := self.snapshot.read_page(doc)):
+        if not (page := self.page(doc)):
             return None
         quote = quotes.as_written(page, self.marker, self.query.phrases)
         return Hit(self.snapshot.slug(doc), self.snapshot.path(doc), score, page, quote)
+
+    def page(self, doc: int) -> Page | None:
+        """A document's page, from its file. Only passages and phrases need it rendered."""
+        return self.snapshot.read_page(doc, self.snapshot.passages or bool(self.query.phrases))
 
     def explain(self, doc: int) -> list[Share]:
         return [
@@ -131,7 +135,7 @@ class LectureRanker(ABC):
         )
         if not (term and self.traits.stems):
             return term
-        page = self.snapshot.read_page(min(self.postings[term], key=self.snapshot.order))
+        page = self.page(min(self.postings[term], key=self.snapshot.order))
         held = (found[0] for found in self.marker.words(page.written if page else ""))
         forms = {form.lower() for form in held if term in self.tokenize(form)}
         return min(forms, key=lambda form: (abs(len(form) - len(word)), form), default="")

@@ -75,6 +75,21 @@ def pages(slug: str, post: search.Post, in_passages: bool) -> Iterator[Page]:
         )
 
 
+def unrendered(post: search.Post) -> Page:
+    """A whole post with its markup left in, which is quicker. The lecture's quotes need no more."""
+    (title_line, title), (lead_line, _) = post.head
+    return Page(
+        title=title,
+        text=post.text.partition("\n")[2],
+        written=post.text,
+        numbers=[lead_line, *range(post.start, post.start + post.body.count("\n") + 1)],
+        kinds=["lead"],
+        title_line=title_line,
+        start_line=post.start,
+        end_line=post.start + post.body.rstrip().count("\n"),
+    )
+
+
 def head_of(post: search.Post, span: passages.Span, in_passages: bool) -> list[Line]:
     """The title, and then the description or the heading that a later passage goes on under."""
     if not in_passages:

@@ -306,10 +306,11 @@ def widen(query: str, tokens: list[str], postings: Postings) -> Terms:
     """
     has_pair = regex(PAIR).search(text := " ".join(tokens))
     lone = regex(KANJI_WORD).findall(nfkc(query)) if has_pair else regex(SYLLABLE).findall(text)
+    widened = {char: within_runs(char, postings) for char in set(lone).intersection(tokens)}
     found = []
     for token in tokens:
-        if token in lone:
-            found.append((f"*{token}*", within_runs(token, postings)))
+        if token in widened:
+            found.append((f"*{token}*", widened[token]))
         else:
             found.append((token, postings.get(token, {})))
     return [(term, counts) for term, counts in found if counts]

@@ -64,7 +64,7 @@ class Repetition(unittest.TestCase):
             self.assertNotIn("zebra", [target for _, target, _ in markdown.links(text)])
             *_, last = pages("a", post, True)
             ranking = PageIndex({"a": last}).ranking('zebra "a b"')
-            finder = sentences.Finder(ranking.words, ranking.look.held_by(0), ["a b"])
+            finder = sentences.Finder(0, ranking.look, ["a b"])
             self.assertEqual(finder.in_text(last).line, text.count("\n") + 1)
             self.assertIn("zebra", quotes.Quote(1, text, finder.marker, True).cut(80))
 

@@ -40,9 +40,7 @@ class Best:
 
     def hit(self, doc: int, score: float) -> Hit | None:
         page = fields.stored_page(self.snapshot, doc)
-        finder = sentences.Finder(
-            self.ranking.words, self.ranking.look.held_by(doc), self.query.phrases
-        )
+        finder = sentences.Finder(doc, self.ranking.look, self.query.phrases)
         quote: Quote | None = finder.in_text(page)
         if not quote and finder.is_hidden(fields.stored_tokens(self.snapshot, doc)):
             quote = finder.in_markup(self.snapshot.read_page(doc) or page)

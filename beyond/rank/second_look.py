@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import compress, count
 from math import fsum
 from typing import NamedTuple
@@ -23,6 +23,7 @@ class Clue(NamedTuple):
     word: int  # which of the query's words it stands for
     term: int  # and which of the terms that the page is scored by
     value: float  # that term's idf, at the worth of its reading and the weight of its word
+    pages: Container[int]  # those that hold the form
 
 
 Clues = dict[str, list[Clue]]  # by their first token
@@ -86,7 +87,9 @@ class SecondLook:
                 values[n] += value if word.typed.matters else 0.0
                 for form in term.forms:
                     first, *rest = form.text.split()
-                    clues.setdefault(first, []).append(clue := Clue(rest, n, number, value))
+                    clues.setdefault(first, []).append(
+                        clue := Clue(rest, n, number, value, form.counts)
+                    )
                     if word.typed.matters:
                         telling.setdefault(first, []).append(clue)
         pairs = sum(min(values[a], values[b]) for a, b in self.neighbours)
@@ -135,7 +138,7 @@ def close_together(mentions: list[Mention]) -> float:
     """The value of the distinct terms in the best window of the text."""
     inside = {clue.term: 0 for _, clue in mentions}  # term -> its mentions in the window
     start, held, best = 0, 0.0, 0.0
-    for place, (_, _, term, value) in mentions:
+    for place, (_, _, term, value, _) in mentions:
         while mentions[start][0] <= place - WINDOW:
             leaving = mentions[start][1]
             start += 1

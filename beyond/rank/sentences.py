@@ -14,8 +14,7 @@ from ..text.page import Page
 from .fields import Tokens
 from .query import folded, phrase_starts
 from .quotes import Marker, Quote
-from .readings import Word
-from .second_look import Held, Mention, mentions_in, value_of
+from .second_look import Clues, Mention, SecondLook, mentions_in, value_of
 from .words import is_korean, is_run, tok_words
 
 NEW_BLOCK = r"[\s>]*(?:[-*+]\s|\d+[.)]\s|\||$)"  # an item, a table's row, or an empty line
@@ -105,8 +104,12 @@ def ascii_words(text: str) -> str:
 class Finder:
     """Finds one query in one page."""
 
-    def __init__(self, words: Sequence[Word], held: Held, phrases: Sequence[str]) -> None:
-        self.phrases, self.clues = phrases, held.telling
+    def __init__(self, doc: int, look: SecondLook, phrases: Sequence[str]) -> None:
+        self.phrases, words = phrases, look.words
+        self.clues: Clues = {}
+        for first, clues in look.held_by(doc).telling.items():
+            if held := [clue for clue in clues if doc in clue.pages]:
+                self.clues[first] = held
         # A flag or a compound is best quoted just as it was typed: --force, and not force.
         self.literals = {
             word.typed.text.lower(): word.idf
@@ -117,7 +120,7 @@ class Finder:
         self.tokens: dict[int, list[str]] = defaultdict(list)  # those that start its forms
         marked: dict[str, tuple[str, float]] = {}
         for first, clues in self.clues.items():
-            for rest, word, term, value in clues:
+            for rest, word, term, value, _ in clues:
                 self.values[term] = value
                 self.tokens[term].append(first)
                 is_stray = len(first) == 1 and is_run(first) and len(words[word].typed.core) > 1

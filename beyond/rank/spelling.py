@@ -9,7 +9,7 @@ from ..index.segments import MergedPostings
 from .forms import is_code
 from .words import BY_ITSELF, KATAKANA, by_itself, is_korean, is_run
 
-LONGEST = 64  # letters; no longer word is guessed at
+LONGEST_GUESSED = 64  # letters; no longer word is guessed at
 MOST_LONGER = 5
 SHORTEST_RUN = 5  # letters. In a shorter one, any change makes another word.
 OTHER_KANA = {code + a: code + b for code in range(0x3041, 0x3097) for a, b in ((0, 96), (96, 0))}
@@ -17,7 +17,7 @@ OTHER_KANA = {code + a: code + b for code in range(0x3041, 0x3097) for a, b in (
 
 def guess(word: str, postings: MergedPostings) -> list[str]:
     """The words to search for in its place, any of which will do. One may be a prefix*."""
-    if len(word) > LONGEST or is_code(word):
+    if len(word) > LONGEST_GUESSED or is_code(word):
         return []
     if is_run(word):
         return guess_run(word, postings)
@@ -64,7 +64,7 @@ def commonest(words: Iterable[str], postings: search.Postings) -> str:
 
 def nearest(word: str, among: Iterable[str], postings: search.Postings) -> str:
     """The commonest word one edit away, or two for a long word, or "" if there is none."""
-    if not 3 <= len(word) <= LONGEST:
+    if not 3 <= len(word) <= LONGEST_GUESSED:
         return ""
     most, letters = 2 if len(word) >= 8 else 1, set(word)
     sizes = range(len(word) - most, len(word) + most + 1)
@@ -73,6 +73,7 @@ def nearest(word: str, among: Iterable[str], postings: search.Postings) -> str:
         for term in among
         if len(term) in sizes and (term[0] == word[0] or term[-2:] == word[-2:] or len(term) == 3)
         if len(letters.symmetric_difference(term)) <= 2 * most and not is_code(term)
+        if term[0] != "#"  # under which a tag is filed
     ]
     swapped = [term for term in alike if sorted(term) == sorted(word)]  # the commonest slip of all
     tries = [(1, swapped)]

@@ -19,7 +19,7 @@ SOURCES = Path(__file__).parent / "browser" / "box"
 SAMPLE = 12  # about how many pages are asked for the site's name
 SEPARATOR = re.compile(r" [-|–—·•:] ")  # as in "A post | My blog"
 # Lines that are imports or comments. Every page of a site loads this script.
-UNSHIPPED = re.compile(r"(?m)^ *(import .*|//.*|/\*\*(?:[^*]|\*(?!/))*\*/)\n")
+UNSHIPPED = re.compile(r"(?m)^ *(import [^;]*;|//.*|/\*\*(?:[^*]|\*(?!/))*\*/)\n")
 
 
 def source(name: str) -> str:

@@ -24,18 +24,14 @@ from .rules import rules
 from .shelves import Pieces, dump
 
 FORMAT = 2  # raise it, here and in search.js, when an older script would misread the files
-MODULES = "words.js store.js forms.js rank.js definitions.js excerpt.js search.js".split()
+SOURCES = Path(__file__).parent / "browser"
 NAMED = 3  # pages, for each reason to leave some out
-
-
-def source(name: str) -> str:
-    """One of the files that are shipped to the browser."""
-    return (Path(__file__).parent / "browser" / name).read_text("utf-8")
 
 
 def script() -> str:
     """The modules end to end: one download, and no old module cached beside a new one."""
-    return re.sub(r"(?m)^(import |/\*\* @import ).*\n", "", "\n".join(map(source, MODULES)))
+    modules = [path.read_text("utf-8") for path in sorted(SOURCES.glob("*.js"))]
+    return re.sub(r"(?m)^ +", "", box.UNSHIPPED.sub("", "\n".join(modules)))
 
 
 def site_files(site: Path, found: Crawl) -> dict[str, bytes]:

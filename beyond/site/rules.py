@@ -7,11 +7,53 @@ from collections import defaultdict
 from unicodedata import category, is_normalized
 
 from .. import search
-from ..rank import forms, ranking, second_look, words
+from ..rank import (
+    fields,
+    forms,
+    query,
+    ranking,
+    readings,
+    second_look,
+    spelling,
+    unspaced,
+    wording,
+    words,
+)
+
+MOST_COMPLETIONS = 48  # of a prefix. Each may cost a download, so only the commonest are taken.
+
+# Every number that these name in capitals is shipped under that name.
+MIRRORED = words, wording, forms, unspaced, spelling, readings, second_look, ranking, query
+PATTERNS = {
+    "RAISED": search.RAISED,
+    "JOINT": search.JOINT,
+    "PAIRED": f"[{search.PAIRED}]",
+    "FOLDED_WORD_OR_RUN": search.WORD_OR_RUN,
+    "WORD_OR_RUN": words.WORD_OR_RUN,
+    "ACCENTED": words.ACCENTED,
+    "KANJI": words.KANJI,
+    "HANGUL": words.HANGUL,
+    "HIRAGANA": words.HIRAGANA,
+    "KATAKANA": words.KATAKANA,
+    "SINGLES": words.SINGLES,
+    "STRETCH": words.STRETCH,
+    "KOREAN_ENDING": words.KOREAN_ENDING,
+    "CONTRACTION": wording.CONTRACTION,
+    "CHUNK": wording.CHUNK,
+    "DATE_OR_PATH": wording.DATE_OR_PATH,
+    "WORD_IN_A_RUN": wording.WORD_IN_A_RUN,
+    "ENGLISH_ENDING": forms.ENGLISH_ENDING,
+    "OTHER_ENDING": forms.OTHER_ENDING,
+    "PHRASE": query.PHRASE,
+    "NOT_PAIRED": query.NOT_PAIRED,
+    "QUOTATION_MARK": query.QUOTATION_MARK,
+}
 
 
 def in_javascript(pattern: str) -> str:
     r"""One of our patterns, for a RegExp with the u flag. There \w and \d know only ASCII."""
+    if pattern.startswith("(?a)"):
+        return pattern.removeprefix("(?a)")
     pattern = re.sub(r"\[\^\\W(.*?)\]", r"(?:(?![\1])[\\p{L}\\p{N}_])", pattern)
     pattern = re.sub(r"\\U(\w{8})", r"\\u{\1}", pattern)
     return pattern.replace(r"\d", r"\p{Nd}").replace(r"\s", r"\p{White_Space}")
@@ -35,26 +77,21 @@ def folding() -> dict[str, str]:
 
 
 def rules() -> dict[str, object]:
-    """The type Rules of words.js."""
-    patterns = {
-        "accented": f"^{words.ACCENTED}$",
-        "joint": search.JOINT,
-        "raised": search.RAISED,
-        "run": f"^[{search.PAIRED}]",
-        "singles": words.SINGLES,
-        "version": search.VERSION,
-        "typed": f"({search.LETTERS})|([{search.PAIRED}\u200b]+)",
-        "folded": search.WORD_OR_RUN,
+    """The type Rules of rules.js."""
+    numbers = {
+        name: value
+        for module in MIRRORED
+        for name, value in vars(module).items()
+        if name.isupper() and isinstance(value, (int, float))
     }
+    endings = {f"ENDING_{n}": ending for n, ending in enumerate(search.ENDINGS)}
+    patterns = {**PATTERNS, **{name: goes for name, (goes, _) in endings.items()}}
     return {
+        "numbers": {**numbers, "MOST_COMPLETIONS": MOST_COMPLETIONS},
         "patterns": {name: in_javascript(pattern) for name, pattern in patterns.items()},
+        "weights": fields.WEIGHTS,
+        "bonuses": second_look.RULES,
+        "smallWords": sorted(wording.SMALL_WORDS),
+        "endings": [[name, comes] for name, (_, comes) in endings.items()],
         "folding": folding(),
-        "endings": [[in_javascript(ending), becomes] for ending, becomes in search.ENDINGS],
-        "sameStem": forms.OTHER_FORM,
-        "sameFamily": forms.ALIKE,
-        "k1": ranking.K1,
-        "b": ranking.B,
-        "again": ranking.AGAIN,
-        "window": second_look.WINDOW,
-        "bonus": second_look.RULES,
     }

@@ -1,6 +1,6 @@
 // The page that defines a name beats those that use it, however long it is and however often they do.
 
-/** @import { Spot } from "./rank.js" */
+/** @import { Spot } from "./second_look.js" */
 /** @import { SiteIndex } from "./store.js" */
 
 // What a definition adds to a page's score, in units of the query's idf

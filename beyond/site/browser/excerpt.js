@@ -1,8 +1,10 @@
 // What is shown of a page that was found: where its links lead, and an excerpt with marks for each.
 
-/** @import { Ranked, Spot } from "./rank.js" */
+import { regex } from "./rules.js";
+import { fold, isRun, tokWords } from "./words.js";
+/** @import { Ranked } from "./ranking.js" */
+/** @import { Spot } from "./second_look.js" */
 /** @import { SiteIndex, Stretch } from "./store.js" */
-/** @import { Tokenizer } from "./words.js" */
 
 const EXCERPT_TOKENS = 24; // sentences are added until there are this many after the first mention
 const EXCERPT_LETTERS = 240; // at most
@@ -17,15 +19,14 @@ const SENTENCE = /.{1,160}?(?:[.!?] |[。！？] ?| $)|.{1,160}[ 、，]|.{1,160
  * The sentences from the one at a place on, without the heading, which is shown already.
  * @param {Stretch} stretch
  * @param {number} place
- * @param {Tokenizer} tokenizer
  */
-function sentencesAt({ start, heading, text }, place, tokenizer) {
+function sentencesAt({ start, heading, text }, place) {
   const shown = [];
   let end = start;
   for (const [number, line] of text.split("\n").entries()) {
     for (const sentence of `${line} `.match(SENTENCE) ?? []) {
       if (shown.length && end >= place + EXCERPT_TOKENS) return shown.join("").trim();
-      end += tokenizer.tokens(sentence).length - tokenizer.versions(sentence).length;
+      end += tokWords(sentence).length;
       if (number === 0 && line === heading) place = Math.max(place, end);
       else if (end > place) shown.push(sentence);
     }
@@ -45,9 +46,8 @@ function shortened(text) {
  * [start, end] of each stretch of the text that is one of these forms.
  * @param {string} text
  * @param {Set<string>} forms
- * @param {Tokenizer} tokenizer
  */
-function findMarks(text, forms, tokenizer) {
+function findMarks(text, forms) {
   /** @type {[number, number][]} */
   const marks = [];
   const mark = (/** @type {number} */ start, /** @type {number} */ end) => {
@@ -55,15 +55,15 @@ function findMarks(text, forms, tokenizer) {
     if (last && start <= last[1]) last[1] = Math.max(last[1], end);
     else marks.push([start, end]);
   };
-  for (const { 0: typed, index: start } of text.matchAll(tokenizer.patterns.typed)) {
-    if (!tokenizer.isRun(typed)) {
+  for (const { 0: typed, index: start } of text.matchAll(regex("WORD_OR_RUN"))) {
+    if (!isRun(typed)) {
       const end = start + typed.length;
       const signs = text.slice(end).match(/^(\+\+|#)/)?.[0] ?? ""; // C++ is not C
-      if (tokenizer.tokens(typed + signs).some((token) => forms.has(token))) mark(start, end);
+      if (tokWords(typed + signs).some((token) => forms.has(token))) mark(start, end);
       continue;
     }
     for (const { 1: pair, 2: char, index: at } of typed.matchAll(/(?=((.).?))/gu)) {
-      const found = [pair, char].find((part) => forms.has(tokenizer.fold(part)));
+      const found = [pair, char].find((part) => forms.has(fold(part)));
       if (found) mark(start + at, start + at + found.length);
     }
   }
@@ -75,16 +75,15 @@ const bestFirst = (spots) => [...spots].sort((a, b) => b.value - a.value || a.pl
 
 /** Shows the places of one query's hits. */
 class Describer {
-  /** @param {SiteIndex} index @param {Set<string>} forms @param {Tokenizer} tokenizer */
-  constructor(index, forms, tokenizer) {
+  /** @param {SiteIndex} index @param {Set<string>} forms */
+  constructor(index, forms) {
     this.index = index;
     this.forms = forms;
-    this.tokenizer = tokenizer;
   }
 
   /** @param {string} text */
   marks(text) {
-    return findMarks(text, this.forms, this.tokenizer);
+    return findMarks(text, this.forms);
   }
 
   /** The link to a place, and the text there. @param {number} page @param {number} place */
@@ -92,9 +91,7 @@ class Describer {
     const stretches = await this.index.stretches(page, Math.max(0, place));
     const { url, anchor, heading } = { ...stretches[0], ...(place === TOP && TOP_LINK) };
     // A heading may have no text of its own, before the next heading.
-    const [own, ...later] = stretches
-      .slice(0, 4)
-      .map((s) => sentencesAt(s, Math.max(0, place), this.tokenizer));
+    const [own, ...later] = stretches.slice(0, 4).map((s) => sentencesAt(s, Math.max(0, place)));
     const excerpt = shortened(own || (later.find(Boolean) ?? ""));
     const fragment = anchor ? `#${encodeURIComponent(anchor)}` : "";
     const marks = { heading: this.marks(heading), excerpt: this.marks(excerpt) };
@@ -143,10 +140,9 @@ class Describer {
  * @param {Map<number, Spot[]>} defining
  * @param {SiteIndex} index
  * @param {Set<string>} forms the tokens to mark
- * @param {Tokenizer} tokenizer
  */
-export function describe(ranked, defining, index, forms, tokenizer) {
-  const describer = new Describer(index, forms, tokenizer);
+export function describe(ranked, defining, index, forms) {
+  const describer = new Describer(index, forms);
   return Promise.all(
     ranked.map((found, n) =>
       describer.hit(found, defining.get(found.page) ?? [], n < FURTHER.hits),

@@ -1,185 +1,182 @@
-// From the words that were typed to the terms that are looked for, as in forms.py.
-// Left out, since they need the whole vocabulary: a wrong first letter, and the inside of a word.
+// The readings of a word, a prefix or a compound, in the scripts with spaces: rank/forms.py.
 
-import { isAscii } from "./words.js";
-/** @import { Row, SiteIndex } from "./store.js" */
-/** @import { Rules, Tokenizer } from "./words.js" */
+import { isAllOf, NUMBERS, SMALL_WORDS } from "./rules.js";
+import {
+  each,
+  Holding,
+  idf,
+  lookUp,
+  mostHeld,
+  reading,
+  termOf,
+  withAll,
+  withAny,
+} from "./terms.js";
+import { fold, isAlpha, isAscii, len, spellOut, stem, tokWords, typedWords } from "./words.js";
+/** @import { Pages, Postings } from "./postings.js" */
+/** @import { Term } from "./terms.js" */
 
-/**
- * One word of a query with its forms: what a mention of each is worth, and their rows by page.
- * @typedef {object} Term
- * @property {string} label
- * @property {boolean} isRun
- * @property {number} idf
- * @property {Map<string, number>} forms
- * @property {Map<number, (Row & {worth: number})[]>} pages
- */
+/** Is it a number or an error code? @param {string} word */
+export const isCode = (word) => /\p{Nd}/u.test(word);
 
-const MOST_FORMS = 16; // each may cost a download, so only the commonest are taken
-
-/**
- * Whether so many edits make one word the other. An edit adds, drops, changes or swaps letters.
- * @param {string} a
- * @param {string} b
- * @param {number} edits
- * @returns {boolean}
- */
-function within(a, b, edits) {
-  if (a === b || !edits || Math.abs(a.length - b.length) > edits) return a === b;
-  if (a[0] === b[0]) return within(a.slice(1), b.slice(1), edits);
-  const skips = [[1, 0], [0, 1], [1, 1], ...(a[0] === b[1] && a[1] === b[0] ? [[2, 2]] : [])];
-  return skips.some(([i, j]) => within(a.slice(i), b.slice(j), edits - 1));
+/** Is it an identifier with parts, or several words joined by punctuation? @param {string} core */
+export function isCompound(core) {
+  return typedWords(core).length > 1 || (isAscii(core) && tokWords(core).length > 1);
 }
 
-/** りんご <-> リンゴ @param {string} run */
-function otherKana(run) {
-  const shift = (/** @type {string} */ kana) => kana.charCodeAt(0) + (kana < "ァ" ? 96 : -96);
-  return run.replace(/[ぁ-ゖァ-ヶ]/g, (kana) => String.fromCharCode(shift(kana)));
+/** [form, worth] for the word and its inflections. @param {Postings} index @param {string} word */
+async function sameStem(index, word) {
+  const root = stem(word);
+  const isBareStem = root === word && word.endsWith("i") && !(await index.has(word)); // as vari is
+  const others = [];
+  if (len(word) >= 3 && isAlpha(word) && !isBareStem) {
+    const near = [...(await index.starting(root.replace(/[ei]$/, ""))).keys()];
+    others.push(...near.filter((other) => len(other) <= len(root) + 5 && stem(other) === root));
+    if (/^[\u0600-\u06ff]/.test(word)) others.push(`ال${word}`, word.replace(/^ال/, ""));
+  }
+  return [...each(others, NUMBERS.OTHER_FORM), ...each([word], 1)];
 }
 
-export class Reader {
-  /**
-   * @param {SiteIndex} index
-   * @param {Tokenizer} tokenizer
-   * @param {Rules} rules
-   */
-  constructor(index, tokenizer, rules) {
-    this.index = index;
-    this.tokenizer = tokenizer;
-    this.rules = rules;
-  }
+/** The words that share a long word's first letters. @param {Postings} index @param {string} word */
+async function startingAlike(index, word) {
+  const [root, letters] = [[...stem(word)], isAscii(word) ? 6 : 5];
+  if (root.length < letters || isCode(word) || word.includes("_")) return [];
+  const alike = await index.starting(root.slice(0, letters).join(""));
+  return [...alike.keys()].filter((other) => !other.includes("_"));
+}
 
-  /**
-   * The words with this one's stem, and those that share its first letters.
-   * @param {string} word
-   * @returns {Promise<[string, number][]>}
-   */
-  async relatives(word) {
-    if (!/^\p{L}\P{N}{2,}$/u.test(word) || this.tokenizer.isRun(word)) return [];
-    const stem = this.tokenizer.stem(word);
-    const letters = isAscii(stem) ? 6 : 5;
-    const start = stem.replace(/[ei]$/, "").slice(0, letters);
-    const alike = [...(await this.index.starting(start)).keys()];
-    const inFamily = (/** @type {string} */ other) =>
-      stem.length >= letters && other.startsWith(stem.slice(0, letters)) && !/_/.test(other + word);
-    const { sameStem, sameFamily } = this.rules;
-    return alike.flatMap((other) => {
-      if (this.tokenizer.stem(other) === stem) return [[other, sameStem]];
-      return inFamily(other) ? [[other, sameFamily]] : [];
-    });
-  }
+/** How many letters two words share at their start. @param {string} a @param {string} b */
+export function commonStart(a, b) {
+  let shared = 0;
+  while (shared < a.length && a[shared] === b[shared]) shared++;
+  return shared;
+}
 
-  /** word -> what a mention is worth, for a word or a prefix*. @param {string} label */
-  async forms(label) {
-    const word = label.replace(/\*$/, "");
-    const longer = word === label ? [] : (await this.index.starting(word)).keys();
-    const forms = new Map(await this.relatives(word));
-    for (const other of longer) forms.set(other, this.rules.sameStem);
-    return new Map([...forms].sort((a, b) => b[1] - a[1]).slice(0, MOST_FORMS)).set(word, 1);
+/** Do two words that start alike differ only in their endings? @param {string} a @param {string} b */
+function areRelatives(a, b) {
+  const [ending, shared] = [isAscii(a) ? "ENGLISH_ENDING" : "OTHER_ENDING", commonStart(a, b)];
+  for (let cut = Math.max(5, shared - 3); cut <= shared; cut++) {
+    if (isAllOf(ending, a.slice(cut)) && isAllOf(ending, b.slice(cut))) return true;
   }
+  return false;
+}
 
-  /** @param {string} label @returns {Promise<Term>} */
-  async term(label) {
-    const [forms, pages] = [await this.forms(label), new Map()];
-    const rows = await Promise.all([...forms.keys()].map((form) => this.index.rows(form)));
-    for (const [i, worth] of [...forms.values()].entries()) {
-      for (const row of rows[i])
-        pages.set(row.page, [...(pages.get(row.page) ?? []), { ...row, worth }]);
+/** The rows that may have a word's letters. @param {Postings} index @param {string} word */
+async function spaced(index, word) {
+  if (/^\d+$/.test(word)) {
+    const grouped = String(Number(word)).replace(/\B(?=(\d{3})+$)/g, " ");
+    return word.length >= 4 && word.length <= 15 ? [grouped] : [];
+  }
+  if (word.length < 4 || word.length > NUMBERS.LONGEST_SPLIT) return [];
+  const rows = Array.from({ length: word.length - 2 }, async (_, n) => {
+    const [first, second] = [word.slice(0, n + 1), word.slice(n + 1)];
+    if (SMALL_WORDS.has(first) && (await index.has(word))) return []; // format is not "for mat"
+    return (await index.has(first)) ? [`${first} ${second}`] : [];
+  });
+  return (await Promise.all(rows)).flat();
+}
+
+/**
+ * The term for the pages that hold its word as typed. Its idf is halfway to theirs.
+ * @param {Postings} index
+ * @param {Term} term
+ * @param {Pages} holders
+ */
+function asTyped(index, term, holders) {
+  return { ...term, idf: (idf(holders.size, index.N) + term.idf) / 2 };
+}
+
+/**
+ * As typed; in another form or spelling; or, failing those, a word that starts alike.
+ * @param {Postings} index
+ * @param {string} core
+ * @param {string[]} joined
+ */
+export async function ofAWord(index, core, joined) {
+  const { OTHER_FORM, ALIKE, STARTS_ALIKE } = NUMBERS;
+  const tokens = tokWords(core);
+  const [word, typed] = [tokens[0], tokens[tokens.length - 1]]; // they differ if accents were typed
+  const [holders, alike, inflections, rows] = await Promise.all([
+    index.counts(typed),
+    startingAlike(index, word),
+    sameStem(index, word),
+    spaced(index, word),
+  ]);
+  const isKnown = (await Promise.all(inflections.map(([form]) => index.has(form)))).some(Boolean);
+  const isHalfTyped = !isKnown && (await index.starting(word)).size; // troublesh is not trouble
+  const relatives = isHalfTyped ? [] : alike.filter((other) => areRelatives(word, other));
+  const worths = new Map([...each(relatives, OTHER_FORM), ...inflections]);
+  for (const form of [...rows, ...joined]) worths.set(form, 1);
+  worths.set(word, OTHER_FORM).set(typed, 1);
+  const strangers = alike.filter((other) => !worths.has(other));
+  const [forms, strange] = await Promise.all([
+    lookUp(index, [...worths], holders),
+    lookUp(index, each(strangers, ALIKE)),
+  ]);
+  const term = termOf(index, forms);
+  const readings = [
+    reading("as typed", 1, [asTyped(index, term, holders)], holders),
+    reading("another form", 1, [term], term.counts),
+  ];
+  if (strangers.length) {
+    const wide = termOf(index, [...forms, ...strange]);
+    readings.push(reading("starts alike", STARTS_ALIKE, [wide], wide.counts, Holding.TRACE));
+  }
+  return readings;
+}
+
+/** The words that start with it, as one term. @param {Postings} index @param {string} start */
+export async function ofAPrefix(index, start) {
+  const words = [...(await index.starting(start)).keys()].slice(0, NUMBERS.MOST_COMPLETIONS);
+  const term = termOf(index, await lookUp(index, [...each(words, NUMBERS.OTHER_FORM), [start, 1]]));
+  return [reading("completed", 1, [term], term.counts)];
+}
+
+/**
+ * The whole, in its order; the same letters, spelt another way; and only then its parts.
+ * @param {Postings} index
+ * @param {string} core
+ */
+export async function ofACompound(index, core) {
+  const [tokens, isIdentifier] = [tokWords(core), typedWords(core).length === 1];
+  const names = isIdentifier ? tokens.slice(1) : tokens; // an identifier's first token is all of it
+  const letters = fold(spellOut(core)).replace(/[ _]/g, "");
+  const isNumber = /^\p{Nd}+$/u.test(letters);
+
+  const worths = each(isIdentifier ? [tokens[0]] : [], 1);
+  if (names.length > 1) worths.push([names.join(" "), 1]);
+  const mayJoin = names.length > 1 && (!isNumber || (letters.length > 3 && !/[.:]/.test(core)));
+  const joining = mayJoin ? sameStem(index, letters) : []; // K4 for K-4, but not 311 for 3.11
+  const holding = isIdentifier ? index.counts(tokens[0]) : new Map();
+  const findWhole = async () => {
+    const [joined, holders] = await Promise.all([joining, holding]);
+    return termOf(index, await lookUp(index, [...worths, ...joined], holders));
+  };
+  // A page with email has both parts of e-mail.
+  const findPart = async (/** @type {string} */ name) => {
+    const forms = await Promise.all([sameStem(index, name), isIdentifier ? [] : joining]);
+    return termOf(index, await lookUp(index, forms.flat()));
+  };
+  const distinct = [...new Set(names)].filter((name) => !SMALL_WORDS.has(name));
+  const [whole, ...parts] = await Promise.all([findWhole(), ...distinct.map(findPart)]);
+  const [holders, inParts] = [await holding, parts.map((part) => part.counts)];
+  if (!isIdentifier) {
+    const rarest = Math.max(0, ...parts.filter((part) => part.counts.size).map((part) => part.idf));
+    whole.idf = Math.max(whole.idf - rarest, 0);
+  }
+  const readings = [
+    reading("as typed", 1, [asTyped(index, whole, holders), ...parts], holders),
+    reading("whole", 1, [whole, ...parts], whole.counts),
+  ];
+  if (parts.length) {
+    const { IN_PARTS } = NUMBERS;
+    const partsWillDo = !isNumber && !(isIdentifier && (whole.counts.size || isCode(letters)));
+    if (partsWillDo) {
+      readings.push(reading("all its parts", IN_PARTS, parts, withAll(inParts), Holding.PARTS));
     }
-    const n = this.index.lengths.length;
-    const idf = Math.log(1 + (n - pages.size + 0.5) / (pages.size + 0.5));
-    return { label, isRun: this.tokenizer.isRun(label), idf, forms, pages };
+    const isAllThereIs = partsWillDo && !mostHeld(readings) && !isCode(letters);
+    const held = isAllThereIs ? Holding.PARTS : Holding.TRACE;
+    readings.push(reading("some parts", IN_PARTS, parts, withAny(inParts), held));
   }
-
-  /** Whether some page holds this word, or another form of it. @param {string} word */
-  async holds(word) {
-    if (await this.index.has(word)) return true;
-    // A bare stem, such as vari, is more likely the start of variable than a form of vary.
-    if (this.tokenizer.stem(word) === word && !word.endsWith("e")) return false;
-    return (await this.relatives(word)).some(([, worth]) => worth === this.rules.sameStem);
-  }
-
-  /** Whether some page has these two words side by side. @param {string} a @param {string} b */
-  async areNeighbours(a, b) {
-    if (!(await this.index.has(a)) || !(await this.index.has(b))) return false;
-    const [before, after] = await Promise.all([this.index.rows(a), this.index.rows(b)]);
-    const next = new Map(after.map(({ page, places }) => [page, new Set(places)]));
-    return before.some(({ page, places }) => places.some((at) => next.get(page)?.has(at + 1)));
-  }
-
-  /** frontmatter for front matter, if pages have it only as one word. @param {string[]} typed */
-  async joined(typed) {
-    const words = typed.map((word) => this.tokenizer.fold(word));
-    const found = words.slice(1).map(async (b, i) => {
-      const a = words[i];
-      if (/\P{L}/u.test(a + b) || this.tokenizer.isRun(a) || this.tokenizer.isRun(b)) return [];
-      return (await this.index.has(a + b)) && !(await this.areNeighbours(a, b)) ? [a + b] : [];
-    });
-    return (await Promise.all(found)).flat();
-  }
-
-  /** What to search for in place of a word that no page holds. @param {string} word */
-  async otherReading(word) {
-    if (word.length < 2 || word.length > 64) return [];
-    const isStart = (await this.index.starting(word)).size > 0;
-    const least = isStart ? 3 : 1; // therm is hardly "the rm"
-    for (let cut = least; cut <= word.length - least; cut++) {
-      const halves = [word.slice(0, cut), word.slice(cut)];
-      if (await this.areNeighbours(halves[0], halves[1])) return halves;
-    }
-    if (isStart) return [`${word}*`];
-    const alike = word.length > 3 ? [...(await this.index.starting(word[0])).keys()] : [];
-    const near = (/** @type {number} */ edits) => alike.find((other) => within(word, other, edits));
-    const nearest = near(1) ?? (word.length >= 8 && near(2));
-    return nearest ? [nearest] : [];
-  }
-
-  /** The same for a run: in the other kana, or as the start of a pair. @param {string} run */
-  async readRun(run) {
-    const known = async (/** @type {string} */ text) => {
-      const pairs = this.tokenizer.bigrams(text);
-      return (await Promise.all(pairs.map((pair) => this.index.has(pair)))).every(Boolean);
-    };
-    if (await known(run)) return this.tokenizer.tokensOf(run);
-    if (await known(otherKana(run))) return this.tokenizer.tokensOf(otherKana(run));
-    return run.length === 1 ? [`${run}*`] : this.tokenizer.tokensOf(run);
-  }
-
-  /** The labels of one typed word's terms. @param {string} typed @param {boolean} isPrefix */
-  async labels(typed, isPrefix) {
-    if (this.tokenizer.isRun(typed)) return this.readRun(typed);
-    const [word, ...parts] = this.tokenizer.tokensOf(typed);
-    if (!word) return [];
-    if (isPrefix && (await this.index.starting(word)).size) return [`${word}*`, ...parts];
-    if (await this.holds(word)) return [word, ...parts];
-    if (/\p{N}/u.test(word)) {
-      // utf8 may be written utf-8, but CS8508 is no other CS error.
-      const held = await Promise.all(parts.map((part) => this.holds(part)));
-      return held.every(Boolean) ? parts : [];
-    }
-    const instead = await this.otherReading(word);
-    return instead.length ? instead : [word, ...parts];
-  }
-
-  /**
-   * A query's terms in their order. A repeated word is the same Term twice.
-   * @param {string} query
-   * @param {boolean} typing whether its last word may be unfinished
-   */
-  async read(query, typing) {
-    const words = this.tokenizer.typedWords(query);
-    const starred = this.tokenizer.nfkc(query) + (typing ? "*" : "");
-    const prefixes = new Set(
-      starred.match(/(?<![\p{L}\p{N}_*])[\p{L}\p{N}\p{M}_]+(?=\*+(\s|$))/gu),
-    );
-    const found = await Promise.all([
-      ...words.map((typed) => this.labels(typed, prefixes.has(typed))),
-      this.joined(words),
-      this.tokenizer.versions(this.tokenizer.nfkc(query)),
-    ]);
-    const labels = found.flat();
-    const distinct = [...new Set(labels)];
-    const terms = await Promise.all(distinct.map((label) => this.term(label)));
-    return labels.map((label) => terms[distinct.indexOf(label)]).filter((term) => term.pages.size);
-  }
+  return readings;
 }

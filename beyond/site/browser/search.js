@@ -1,13 +1,28 @@
 // Search a static site: `await search(query)` gives [{url, title, excerpt, score}], the best first.
 // It needs no DOM. It fetches its index from beside itself.
+//
+// words, wording, terms, forms, unspaced, spelling, readings, second_look and ranking each mirror
+// the file of that name in beyond/rank/, and take their constants from it through rules.js.
+// The rest is the browser's own:
+//
+//   store.js        fetches the index; postings.js gives it the Python's face
+//   typing.js       completes the last word
+//   phrases.js      finds "quoted phrases"
+//   definitions.js  favours the page that defines a name
+//   excerpt.js      says where a hit leads, and what is shown of it
 
 import { definers } from "./definitions.js";
 import { describe } from "./excerpt.js";
-import { Reader } from "./forms.js";
-import { rank } from "./rank.js";
+import { looksPasted, phrasesIn, withoutQuotes, withPhrase } from "./phrases.js";
+import { Postings } from "./postings.js";
+import { Ranking } from "./ranking.js";
+import { read } from "./readings.js";
+import { adopt, NUMBERS, regex, SMALL_WORDS } from "./rules.js";
 import { download, Language, SiteIndex } from "./store.js";
-import { Tokenizer } from "./words.js";
-/** @import { Rules } from "./words.js" */
+import { Holding } from "./terms.js";
+import { BY_ITSELF, isRun, len, tokBigram } from "./words.js";
+/** @import { Word } from "./readings.js" */
+/** @import { Rules } from "./rules.js" */
 
 /**
  * A place in a page, as it is shown.
@@ -21,13 +36,12 @@ import { Tokenizer } from "./words.js";
 
 /**
  * @typedef {{title: string, marks: {title: [number, number][]}}} Titled
- * @typedef {Place & Titled & {score: number, lang: string, places: Place[]}} Hit
+ * @typedef {Place & Titled & {score: number, lang: string, lacks: string[], places: Place[]}} Hit
  * @typedef {{typed: string, searched: string}} Change `searched` is "" if nothing was instead
  * @typedef {Hit[] & {total: number, notes: string[], changes: Change[]}} Hits
  */
 
 const FORMAT = 2; // as in command.py
-const LONGEST_QUERY = 300; // characters
 
 /** @type {ReturnType<typeof openSite> | undefined} */
 let opened;
@@ -42,8 +56,8 @@ async function openSite(path = "index.json") {
     await fetch(import.meta.url, { cache: "reload" });
     throw new Error("bm25lab: this script is older than the index; reload the page");
   }
-  const languages = Object.entries(site.languages).map(([lang, name]) => new Language(lang, name));
-  return { rules: site.rules, languages, tokenizer: new Tokenizer(site.rules) };
+  adopt(site.rules);
+  return Object.entries(site.languages).map(([lang, name]) => new Language(lang, name));
 }
 
 /**
@@ -71,29 +85,75 @@ function withFacts(hits, facts) {
   return /** @type {Hits} */ (hits);
 }
 
-/**
- * @param {Awaited<ReturnType<typeof openSite>>} site
- * @param {string} query
- * @param {number} k
- * @param {string} lang
- * @param {boolean} typing
- */
-async function searchSite({ rules, languages, tokenizer }, query, k, lang, typing) {
-  const index = await SiteIndex.of(languagesFor(languages, lang.toLowerCase().replace("_", "-")));
-  const reading = new Reader(index, tokenizer, rules).read(query, typing);
-  const [terms, defining] = await Promise.all([reading, definers(query, index)]);
-  // A kanji that is only there as part of a pair is not marked where it stands without it.
-  const marked = terms
-    .filter((a) => !a.isRun || !terms.some((b) => b !== a && b.label.includes(a.label)))
-    .flatMap((term) => [...term.forms.keys()]);
-  const ranked = rank(terms, index.lengths, rules, k, defining);
-  const hits = await describe(ranked, defining, index, new Set(marked), tokenizer);
-  const total = new Set(terms.flatMap((term) => [...term.pages.keys()])).size;
-  return withFacts(hits, { total, notes: [], changes: [] });
+/** The tokens to mark: the forms of the words that matter. @param {Word[]} words */
+function tokensToMark(words) {
+  const marked = words.flatMap(({ typed, readings }) => {
+    const held = typed.matters ? readings.filter(({ holding }) => holding > Holding.TRACE) : [];
+    const forms = held.flatMap(({ terms }) => terms).flatMap((term) => term.forms);
+    const tokens = forms
+      .flatMap(({ text }) => (text[0] === BY_ITSELF ? tokBigram(text) : text.split(" ")))
+      .filter((token) => !SMALL_WORDS.has(token) || token === typed.core.toLowerCase());
+    // A kanji that is only there as part of a pair is not marked where it stands without it.
+    const pairs = tokens.filter((token) => isRun(token) && len(token) > 1).join(" ");
+    return tokens.filter((token) => len(token) > 1 || !pairs.includes(token));
+  });
+  return new Set(marked);
+}
+
+/** What a reader is told of the words that no page holds, as in rank/best.py. @param {Change[]} changes */
+function notesOn(changes) {
+  const notes = changes.slice(0, NUMBERS.MOST_GUESSED).map(({ typed, searched }) => {
+    return `no page holds '${typed}'${searched ? `; searched for '${searched}'` : ""}`;
+  });
+  const more = changes.length - notes.length;
+  return more ? [...notes, `nor ${more.toLocaleString("en")} more of the query's words`] : notes;
 }
 
 /**
- * The k best pages. It rejects if the index can't be fetched.
+ * One search: the query's readings and phrases, the ranking, and then the hits and notes.
+ * @param {Postings} index
+ * @param {string} query
+ * @param {number} k
+ * @param {boolean} typing
+ * @returns {Promise<Hits>}
+ */
+async function answer(index, query, k, typing) {
+  const phrases = phrasesIn(query);
+  const [asRead, defining, ...holders] = await Promise.all([
+    read(index, withoutQuotes(query), phrases.join(" "), typing),
+    definers(query, index.site),
+    ...phrases.map((phrase) => withPhrase(index, phrase)),
+  ]);
+  const ranking = new Ranking(index, asRead, (page) => holders.every((pages) => pages.has(page)));
+  if (!ranking.hits.length && phrases.length && looksPasted(query)) {
+    const found = await answer(index, query.replace(regex("QUOTATION_MARK"), " "), k, typing);
+    found.notes.push("no page holds every quoted phrase; searched without the quotes");
+    if (found.length) return found;
+  }
+  const ranked = await ranking.top(k, defining);
+  const shown = await describe(ranked, defining, index.site, tokensToMark(asRead.words));
+  const hits = shown.map((hit, n) => ({ ...hit, lacks: ranking.lacks(ranked[n].page) }));
+  const changes = asRead.words.flatMap(({ typed, instead }) =>
+    instead === undefined ? [] : [{ typed: typed.text, searched: instead }],
+  );
+  const notes = notesOn(changes);
+  for (const phrase of phrases.filter((_, n) => !holders[n].size)) {
+    notes.push(`no page holds the phrase "${phrase}"`);
+  }
+  return withFacts(hits, { total: ranking.hits.length, notes, changes });
+}
+
+/** Refuse a query past the command's limit. @param {string} query */
+function checkQuery(query) {
+  if (len(query) <= NUMBERS.LONGEST_QUERY) return;
+  const [most, size] = [NUMBERS.LONGEST_QUERY, len(query)].map((n) => n.toLocaleString("en"));
+  throw new RangeError(
+    `a query may have ${most} characters, and this has ${size}; give only the lines that matter`,
+  );
+}
+
+/**
+ * The k best pages. It rejects if the index can't be fetched, or the query is too long.
  * @param {string} query
  * @param {number} k
  * @param {object} options
@@ -104,13 +164,18 @@ async function searchSite({ rules, languages, tokenizer }, query, k, lang, typin
 export async function search(query, k = 10, options = {}) {
   if (!Number.isInteger(k) || k < 1) throw new RangeError("k must be a whole number, 1 or more");
   const { lang = globalThis.document?.documentElement.lang ?? "", typing = false } = options;
-  const text = query.slice(0, LONGEST_QUERY);
+  const ask = async (/** @type {Language[]} */ languages) => {
+    checkQuery(query);
+    const site = await SiteIndex.of(languagesFor(languages, lang.toLowerCase().replace("_", "-")));
+    return answer(new Postings(site), query, k, typing);
+  };
   try {
     opened ??= openSite();
-    return await searchSite(await opened, text, k, lang, typing);
-  } catch {
+    return await ask(await opened);
+  } catch (error) {
+    if (error instanceof RangeError) throw error;
     // The site may have been rebuilt, and its old pieces deleted. Ask again, past any CDN.
     opened = openSite(`index.json?${Date.now()}`);
-    return searchSite(await opened, text, k, lang, typing);
+    return ask(await opened);
   }
 }

@@ -33,6 +33,7 @@
  */
 
 export const ASIDE = -10_000; // a page's names, folders, tags and defined names stand below this
+const MOST_VOCABULARY = 40; // files of words, for a step that needs them all
 
 /** A JSON file beside this script. @param {string} path @param {RequestInit} [options] */
 export async function download(path, options) {
@@ -102,12 +103,28 @@ export class Language {
    * @param {string} high
    */
   async near(shelf, low, high) {
+    const { levels, records } = (await this.open())[shelf];
+    return levels ? this.read(await this.filesOf(shelf, low, high)) : records;
+  }
+
+  /** The names of those files. @param {ShelfName} shelf @param {string} low @param {string} high */
+  async filesOf(shelf, low, high) {
     let { levels, records } = (await this.open())[shelf];
+    /** @type {string[]} */
+    let names = [];
     for (; levels > 0; levels--) {
+      if (names.length) records = await this.read(names);
       const needed = records.filter(([key], n) => key <= high && !(records[n + 1]?.[0] <= low));
-      records = (await Promise.all(needed.map(([, name]) => this.piece(name)))).flat();
+      names = needed.map(([, name]) => name);
+      if (!names.length) break;
     }
-    return records;
+    return names;
+  }
+
+  /** The records of some files. @param {string[]} names @returns {Promise<Records>} */
+  async read(names) {
+    const files = await Promise.all(names.map((name) => this.piece(name)));
+    return files.length === 1 ? files[0] : files.flat();
   }
 
   /** A key's value, if it has one. @param {ShelfName} shelf @param {string} key */
@@ -158,13 +175,29 @@ export class SiteIndex {
     );
   }
 
-  /** word -> how many pages hold it, for a prefix. The commonest is first. @param {string} prefix */
-  async starting(prefix) {
+  /** The same as `between`, for the words with a prefix. @param {string} prefix */
+  starting(prefix) {
+    return this.between(prefix, `${prefix}\uffff`);
+  }
+
+  /** The same for every word in the scripts with spaces, or for none if they are too many. */
+  async vocabulary() {
+    const [low, high] = ["A", "\u3000"];
+    const files = await this.gather((each) => each.filesOf("words", low, high));
+    return files.length > MOST_VOCABULARY ? new Map() : this.between(low, high);
+  }
+
+  /**
+   * word -> how many pages hold it, from `low` up to `high`. The commonest is first.
+   * @param {string} low
+   * @param {string} high
+   */
+  async between(low, high) {
     /** @type {Map<string, number>} */
     const found = new Map();
-    const records = await this.gather((each) => each.near("words", prefix, `${prefix}\uffff`));
+    const records = await this.gather((each) => each.near("words", low, high));
     for (const [word, pages] of records) {
-      if (word.startsWith(prefix)) found.set(word, (found.get(word) ?? 0) + pages);
+      if (low <= word && word < high) found.set(word, (found.get(word) ?? 0) + pages);
     }
     return new Map([...found].sort((a, b) => b[1] - a[1]));
   }

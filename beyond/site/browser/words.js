@@ -1,109 +1,112 @@
-// The tokenizer of words.py, and the stems of search.py. Their tables come from rules.py.
+// The tokenizer of rank/words.py, after what it needs from search.py.
 
-/**
- * @typedef {object} Rules
- * @property {Record<string, string>} patterns
- * @property {Record<string, string>} folding what is searched for -> the characters that become it
- * @property {[string, string][]} endings
- * @property {number} sameStem
- * @property {number} sameFamily
- * @property {number} k1
- * @property {number} b
- * @property {number} again
- * @property {number} window
- * @property {Record<string, number>} bonus
- */
+import { FOLDING, isAllOf, NUMBERS, opens, RULES, regex } from "./rules.js";
+
+export const BY_ITSELF = "=";
 
 /** @param {string} text */
 export const isAscii = (text) => /^\p{ASCII}*$/u.test(text);
 
-export class Tokenizer {
-  /** @param {Rules} rules */
-  constructor({ patterns, folding, endings }) {
-    this.patterns = Object.fromEntries(
-      Object.entries(patterns).map(([name, pattern]) => [name, new RegExp(pattern, "gu")]),
-    );
-    this.folding = new Map(
-      Object.entries(folding).flatMap(([to, chars]) => [...chars].map((char) => [char, to])),
-    );
-    this.endings = endings.map(([goes, comes]) => ({ goes: new RegExp(goes, "u"), comes }));
-  }
+/** @param {string} text */
+export const isAlpha = (text) => /^\p{L}+$/u.test(text);
 
-  /** The text in NFKC, with ™ and its like kept off their word. @param {string} text */
-  nfkc(text) {
-    return text.replace(this.patterns.raised, " $& ").normalize("NFKC");
-  }
+/** Python's len. JavaScript's own length counts 𠮷 as two. @param {string} text */
+export const len = (text) => [...text].length;
 
-  /** Lower case, without accents, and with a space for each other mark. @param {string} text */
-  fold(text) {
-    const plain = (/** @type {string} */ char) =>
-      /[\p{L}\p{N}\p{Mn}\p{Mc}]/u.test(char) ? char.toLowerCase() : /\p{Cf}/u.test(char) ? "" : " ";
-    const chars = [...this.nfkc(text)];
-    return chars.map((char) => this.folding.get(char) ?? plain(char)).join("");
-  }
-
-  /** The lecture's tokens: words, and the pairs of each run. @param {string} text */
-  bigrams(text) {
-    return [...this.fold(text).matchAll(this.patterns.folded)].flatMap(([whole, , run = ""]) => {
-      const chars = [...run];
-      return chars.length > 1 ? chars.slice(1).map((char, i) => chars[i] + char) : [whole];
-    });
-  }
-
-  /** The words and runs of a text, in their own letter case. @param {string} text */
-  typedWords(text) {
-    const spelt = text
-      .replace(/(?<=\b[A-Za-z])\+\+/g, "pp ")
-      .replace(/(?<=\b[A-Za-z])#(?![A-Za-z])/g, "sharp ");
-    return this.nfkc(spelt).match(this.patterns.typed) ?? [];
-  }
-
-  /** getRetries -> getretries, get, retries; 秘密鍵 -> 秘密, 密鍵, 秘, 密, 鍵 @param {string} typed */
-  tokensOf(typed) {
-    const whole = typed.toLowerCase();
-    if (isAscii(typed)) {
-      const parts = typed.replace(this.patterns.joint, " ").toLowerCase().match(/\S+/g) ?? [];
-      return parts.join(" ") === whole ? [whole] : [whole, ...parts];
-    }
-    const plain = this.bigrams(typed);
-    if (this.isRun(typed.replace(/^\u200b+/, ""))) {
-      return [...typed].length > 1
-        ? [...plain, ...(typed.match(this.patterns.singles) ?? [])]
-        : plain;
-    }
-    return plain.join(" ") !== whole && typed.match(this.patterns.accented)
-      ? [...plain, whole]
-      : plain;
-  }
-
-  /** 3.11 and 3.11.7, for each 3.11.7 in the text. @param {string} text */
-  versions(text) {
-    return (text.match(this.patterns.version) ?? []).flatMap((version) => {
-      const parts = version.split(".");
-      return parts.slice(1).map((_, i) => parts.slice(0, i + 2).join("."));
-    });
-  }
-
-  /** The text's tokens in their order, then its version numbers. @param {string} text */
-  tokens(text) {
-    return [
-      ...this.typedWords(text).flatMap((typed) => this.tokensOf(typed)),
-      ...this.versions(text),
-    ];
-  }
-
-  /** Whether it starts in one of the scripts that are cut into pairs. @param {string} word */
-  isRun(word) {
-    return word.search(this.patterns.run) === 0;
-  }
-
-  /** A word without its English ending. @param {string} word */
-  stem(word) {
-    if (!/^\p{L}{1,63}$/u.test(word)) return word;
-    for (const { goes, comes } of this.endings) {
-      const found = word.match(goes);
-      if (found) word = word.slice(0, found.index) + found.slice(1).join("") + comes;
-    }
-    return word;
-  }
+/** The text in NFKC, with ™ and its like kept off their word. @param {string} text */
+export function nfkc(text) {
+  return text.replace(regex("RAISED"), " $& ").normalize("NFKC");
 }
+
+/** rules.py has the same, and lists the characters for which it is not enough. @param {string} char */
+function plainFold(char) {
+  if (/[\p{L}\p{N}\p{Mn}\p{Mc}]/u.test(char)) return char.toLowerCase();
+  return /\p{Cf}/u.test(char) ? "" : " ";
+}
+
+/** Lower case, without accents, and with a space for each other mark. @param {string} text */
+export function fold(text) {
+  return [...nfkc(text)].map((char) => FOLDING.get(char) ?? plainFold(char)).join("");
+}
+
+/** C++ and C# as cpp and csharp. @param {string} text */
+export function spellOut(text) {
+  return text
+    .replace(/(?<=\b[A-Za-z])\+\+/g, "pp ")
+    .replace(/(?<=\b[A-Za-z])#(?![A-Za-z])/g, "sharp ");
+}
+
+/** Each two neighbours among some characters. @param {string[]} chars */
+export const pairsOf = (chars) => chars.slice(1).map((char, i) => chars[i] + char);
+
+/** The lecture's tokens: words, and the pairs of each run. @param {string} text */
+export function tokBigram(text) {
+  const found = [...fold(text).matchAll(regex("FOLDED_WORD_OR_RUN"))];
+  return found.flatMap(([whole, , run = ""]) => (len(run) > 1 ? pairsOf([...run]) : [whole]));
+}
+
+/** A word without its English ending. @param {string} word */
+export function stem(word) {
+  if (!isAlpha(word) || len(word) >= 64) return word;
+  for (const [goes, comes] of RULES.endings) {
+    const found = word.match(regex(goes, "u"));
+    if (found) word = word.slice(0, found.index) + found.slice(1).join("") + comes;
+  }
+  return word;
+}
+
+/** The text's tokens, in their order. @param {string} text */
+export const tokWords = (text) => typedWords(text).flatMap(tokensOf);
+
+/** What stands between spaces and ASCII punctuation. @param {string} text @returns {string[]} */
+export function typedWords(text) {
+  return spellOut(text).match(/(?:\w|[^\p{ASCII}\p{White_Space}])+/gu) ?? [];
+}
+
+/**
+ * getRetries -> getretries, get, retries; 秘密の鍵 -> 秘密, 密の, の鍵, 秘, 密, 鍵, =秘密, =鍵
+ * @param {string} typed
+ * @returns {string[]}
+ */
+function tokensOf(typed) {
+  if (isAscii(typed)) {
+    const whole = typed.toLowerCase();
+    const parts = typed.replace(regex("JOINT"), " ").toLowerCase().match(/\S+/g) ?? [];
+    return parts.join(" ") === whole ? [whole] : [whole, ...parts];
+  }
+  return [...nfkc(typed).matchAll(regex("WORD_OR_RUN"))].flatMap(([, word, run]) => {
+    if (run) {
+      const alone = (run.match(regex("STRETCH")) ?? []).map(byItself);
+      return [...piecesOf(run), ...alone.filter(Boolean)];
+    }
+    if (isAscii(word)) return tokensOf(word);
+    const [plain, lower] = [tokBigram(word), word.toLowerCase()];
+    return plain.join(" ") !== lower && isAllOf("ACCENTED", word) ? [...plain, lower] : plain;
+  });
+}
+
+/** A run's pairs, and then its kanji or its first syllable. @param {string} run */
+export function piecesOf(run) {
+  const singles = len(run) > 1 ? (run.match(regex("SINGLES")) ?? []) : [];
+  return [...tokBigram(run), ...singles];
+}
+
+/** The token for a word that stands by itself, or "" if it is too long. @param {string} stretch */
+export function byItself(stretch) {
+  const word = withoutEnding(stretch);
+  const longest = opens("KANJI", word) ? NUMBERS.LONGEST_KANJI_WORD : NUMBERS.LONGEST_WORD;
+  return len(word) <= longest ? BY_ITSELF + word : "";
+}
+
+/** 서버에서 -> 서버, and サーバー -> サーバ @param {string} stretch */
+export function withoutEnding(stretch) {
+  const ending = isKorean(stretch) ? stretch.search(regex("KOREAN_ENDING")) : -1;
+  if (ending >= 0) return stretch.slice(0, ending);
+  return len(stretch) > 3 ? stretch.replace(/ー$/, "") : stretch;
+}
+
+/** Does it start in one of the scripts that are cut into pairs? @param {string} word */
+export const isRun = (word) => opens("PAIRED", word);
+
+/** @param {string} word */
+export const isKorean = (word) => opens("HANGUL", word);

@@ -90,9 +90,7 @@ test("the keyboard shows more too: by passing the list's end, or by Tab and Ente
   assert.ok(await isFocused());
 });
 
-test("it says what was searched for instead, and which word no page has", {
-  skip: true,
-}, async (t) => {
+test("it says what was searched for instead, and which word no page has", async (t) => {
   const { input, says, finds } = await visit(t, "many/0.html");
   assert.deepEqual(await finds("flask"), ["/many/flash.html"]);
   await says("No page has “flask”. Showing results for “flash”.");
@@ -102,7 +100,7 @@ test("it says what was searched for instead, and which word no page has", {
   await says("No results");
 });
 
-test("a question's small words are not marked", { skip: true }, async (t) => {
+test("a question's small words are not marked", async (t) => {
   const { hits, finds } = await visit(t, "many/0.html");
   await finds("how do I use the flash");
   const marks = await hits.first().locator("mark").allTextContents();

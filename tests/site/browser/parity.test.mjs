@@ -2,40 +2,48 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import { importFrom, publish, serve } from "./harness.mjs";
 
 const host = await serve(process.env.SITES);
 after(host.close);
 const get = async (path) => (await fetch(host.url + path)).json();
 const expected = await get("expected.json");
-const { search, Tokenizer } = await importFrom(`${host.url}blog/bm25lab/search.js`);
-const tokenizer = new Tokenizer((await get("blog/bm25lab/index.json")).rules);
-const slug = (hit) => new URL(hit.url).pathname.replace("/blog/", "");
+const { search } = await importFrom(`${host.url}blog/bm25lab/search.js`);
+const script = await importFrom(`${host.url}parity/bm25lab/search.js`);
+script.adopt((await get("parity/bm25lab/index.json")).rules);
+const slug = (hit) => new URL(hit.url).pathname.replace(/^.(blog|parity)./, "");
 
 test("every text has the same tokens", () => {
-  for (const [text, tokens] of expected.tokens) assert.deepEqual(tokenizer.tokens(text), tokens);
+  for (const [text, tokens] of expected.tokens) assert.deepEqual(script.tokWords(text), tokens);
 });
 
 test("every word has the same stem", () => {
   assert.deepEqual(
-    expected.stems.filter(([word, stem]) => tokenizer.stem(word) !== stem),
+    expected.stems.filter(([word, stem]) => script.stem(word) !== stem),
     [],
   );
 });
 
 test("every character folds alike", () => {
   assert.deepEqual(
-    expected.folds.filter(([char, folded]) => tokenizer.fold(char) !== folded),
+    expected.folds.filter(([char, folded]) => script.fold(char) !== folded),
     [],
   );
 });
 
-test("titles and headings as queries get Best's pages and scores", async () => {
-  const rounded = ([page, score]) => `${page} ${score.toFixed(6)}`;
-  for (const { lang, query, hits } of expected.rankings) {
-    const found = (await search(query, 10, { lang })).map((hit) => [slug(hit), hit.score]);
-    assert.deepEqual([query, ...found.map(rounded)], [query, ...hits.map(rounded)]);
+test("every query gets the best ranking's hits, scores, lacks, total and changes", async () => {
+  const wrong = [];
+  for (const { lang, query, ...python } of expected.answers) {
+    const found = await script.search(query, 10, { lang });
+    const hits = found.map((hit, n) => {
+      const score = python.hits[n]?.[1];
+      return [slug(hit), Math.abs(hit.score - score) < 1e-6 ? score : hit.score, hit.lacks];
+    });
+    const ours = { hits, total: found.total, changes: found.changes };
+    if (!isDeepStrictEqual(ours, python)) wrong.push(JSON.stringify({ lang, query, ours, python }));
   }
+  assert.ok(!wrong.length, `${wrong.length} of ${expected.answers.length}:\n${wrong.join("\n")}`);
 });
 
 test("with no language to go by, each query finds its own", async () => {

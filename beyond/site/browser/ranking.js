@@ -1,0 +1,80 @@
+// BM25F for every hit, and a second look at the first few dozen: rank/ranking.py.
+
+import { NUMBERS } from "./rules.js";
+import { SecondLook } from "./second_look.js";
+import { Holding, withAny } from "./terms.js";
+/** @import { Postings } from "./postings.js" */
+/** @import { Word } from "./readings.js" */
+/** @import { Spot } from "./second_look.js" */
+
+/** @typedef {{page: number, score: number, title: Spot, headings: Spot[], windows: Spot[]}} Ranked */
+
+/** BM25's TF. @param {number} tf @param {number} relativeLength */
+function saturation(tf, relativeLength) {
+  const { K1, B } = NUMBERS;
+  return (tf * (K1 + 1)) / (tf + K1 * (1 - B + B * relativeLength));
+}
+
+/** One query's scores. */
+export class Ranking {
+  /**
+   * @param {Postings} index
+   * @param {{words: Word[], order: number[]}} query
+   * @param {(page: number) => boolean} wanted
+   */
+  constructor(index, { words, order }, wanted) {
+    this.words = words;
+    this.lengths = index.site.lengths;
+    this.average = this.lengths.reduce((a, b) => a + b, 0) / index.N || 1;
+    this.look = new SecondLook(index, words, order);
+    const readings = words.flatMap((word) => (word.typed.matters ? word.readings : []));
+    const held = readings.filter(({ holding }) => holding >= Holding.PARTS);
+    this.hits = [...withAny(held.map(({ pages }) => pages))].filter(wanted);
+  }
+
+  /**
+   * The k best pages.
+   * @param {number} k
+   * @param {Map<number, Spot[]>} defining the pages that define the query: see definitions.js
+   * @returns {Promise<Ranked[]>}
+   */
+  async top(k, defining) {
+    const best = this.firstLook(defining).slice(0, Math.max(k, NUMBERS.AGAIN));
+    const ranked = best.map(async ({ page, score }, n) => {
+      const { bonus, ...spots } = await this.look.at(page);
+      return { page, score: n < NUMBERS.AGAIN ? score + bonus : score, ...spots };
+    });
+    return (await Promise.all(ranked)).sort((a, b) => b.score - a.score).slice(0, k);
+  }
+
+  /** The hits by the sum of the words' shares. @param {Map<number, Spot[]>} defining */
+  firstLook(defining) {
+    const words = [...this.words].sort((a, b) => b.idf - a.idf);
+    const scored = this.hits.map((page) => {
+      const shares = words.reduce((total, word) => total + this.share(word, page), 0);
+      return { page, score: shares + this.look.total * (defining.get(page)?.[0].value ?? 0) };
+    });
+    return scored.sort((a, b) => b.score - a.score || a.page - b.page);
+  }
+
+  /** What a word adds to a page, by the best reading that it holds. @param {Word} word @param {number} page */
+  share(word, page) {
+    const reading = word.readingIn(page);
+    if (!reading) return 0;
+    const length = this.lengths[page] / this.average;
+    let share = 0;
+    for (const { idf, counts } of reading.terms) {
+      share += word.weight * reading.worth * idf * saturation(counts.get(page) ?? 0, length);
+    }
+    return share;
+  }
+
+  /** The words that a page holds in no form, less a question's wording. @param {number} page */
+  lacks(page) {
+    const lacking = this.words.filter(
+      ({ typed, readings }) =>
+        !typed.isSmall && !readings.some((r) => r.holding === Holding.WORD && r.pages.has(page)),
+    );
+    return [...new Set(lacking.map((word) => word.typed.text))];
+  }
+}

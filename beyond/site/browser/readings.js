@@ -1,0 +1,144 @@
+// Read a query as its writer meant it: rank/readings.py, and docs/best.md.
+//
+//     a query ──▶ words ──▶ readings, each with a worth ──▶ terms ──▶ their forms in the index
+//
+// Each look-up may be a download, so those that don't wait for each other start together.
+
+import { isCompound, ofACompound, ofAPrefix, ofAWord } from "./forms.js";
+import { NUMBERS } from "./rules.js";
+import { guess } from "./spelling.js";
+import { exactly, Holding, mostHeld, reading } from "./terms.js";
+import { withCompletions, withLastUnfinished } from "./typing.js";
+import { ofARun, wordsWithin } from "./unspaced.js";
+import { split, typedAs } from "./wording.js";
+import { fold, isAlpha, isRun, tokBigram, tokWords } from "./words.js";
+/** @import { Postings } from "./postings.js" */
+/** @import { Reading } from "./terms.js" */
+/** @import { Typed } from "./wording.js" */
+
+/** A word of a query, with the readings that some page holds. The best comes first. */
+export class Word {
+  /**
+   * @param {Typed} typed
+   * @param {Reading[]} readings
+   * @param {string} [instead] if no page holds the word: what is searched for, if anything
+   */
+  constructor(typed, readings, instead) {
+    this.typed = typed;
+    this.readings = readings.filter((each) => each.pages.size);
+    this.instead = instead;
+    this.weight = typed.matters ? 1 : NUMBERS.WORDING;
+    const values = this.readings.map(
+      ({ worth, terms }) => worth * terms.reduce((sum, t) => sum + (t.counts.size ? t.idf : 0), 0),
+    );
+    /** What one mention of its best reading is worth. */
+    this.idf = this.weight * Math.max(0, ...values);
+  }
+
+  /** The best reading that a page holds. @param {number} page */
+  readingIn(page) {
+    return this.readings.find((each) => each.pages.has(page));
+  }
+}
+
+/**
+ * A query's distinct words, and the query as a list of their numbers.
+ * @param {Postings} index
+ * @param {string} text
+ * @param {string} quoted words that are meant as they stand: they matter, and are never guessed at
+ * @param {boolean} typing whether the last word may be unfinished
+ */
+export async function read(index, text, quoted, typing) {
+  const meant = split(quoted).filter((word) => !isRun(word.core) || word.matters);
+  const fixed = new Set(meant.map((word) => word.core));
+  let typed = split(text).map((t) => (fixed.has(t.core) ? typedAs(t.text, t.core) : t));
+  if (typing) typed = withLastUnfinished(typed, text);
+  /** @type {Typed[]} */
+  const distinct = [];
+  /** @type {Map<string, number>} a repeated word is read only once */
+  const numbers = new Map();
+  const order = typed.map((word) => {
+    const key = [...tokWords(word.core), word.core.endsWith("*"), word.matters].join(" ");
+    if (!numbers.has(key)) numbers.set(key, distinct.push(word) - 1);
+    return Number(numbers.get(key));
+  });
+  const joined = await joinedNeighbours(index, typed);
+  const found = await Promise.all(
+    distinct.map((word) => {
+      const finding = readingsOf(index, word, joined.get(word.core));
+      return word.isUnfinished ? withCompletions(index, word, finding) : finding;
+    }),
+  );
+  let unknown = 0;
+  const words = distinct.map((word, n) => {
+    if (!word.matters || mostHeld(found[n]) === Holding.WORD) return new Word(word, found[n]);
+    unknown++;
+    const mayGuess = !fixed.has(word.core) && unknown <= NUMBERS.MOST_GUESSED;
+    return readUnknown(index, word, found[n], mayGuess);
+  });
+  return { words: await Promise.all(words), order };
+}
+
+/**
+ * front -> [frontmatter] and matter -> [frontmatter], where pages write two words as one.
+ * @param {Postings} index
+ * @param {Typed[]} words
+ */
+async function joinedNeighbours(index, words) {
+  /** @type {Map<string, string[]>} */
+  const joined = new Map();
+  const pairs = words.slice(1).map(async (b, n) => {
+    const [a, both] = [words[n], fold(words[n].core + b.core)];
+    if (!a.matters || !isAlpha(both) || isRun(both) || !(await index.has(both))) return;
+    for (const { core } of [a, b]) joined.set(core, [...new Set(joined.get(core)).add(both)]);
+  });
+  await Promise.all(pairs);
+  return joined;
+}
+
+/**
+ * The readings for each kind of word, short of guessing.
+ * @param {Postings} index
+ * @param {Typed} typed
+ * @param {string[]} joined
+ * @returns {Promise<Reading[]>}
+ */
+async function readingsOf(index, typed, joined = []) {
+  const { core } = typed;
+  if (!typed.matters) {
+    const term = await exactly(index, (isRun(core) ? tokBigram(core) : tokWords(core)).join(" "));
+    return [reading("as typed", 1, [term], term.counts)];
+  }
+  if (core.endsWith("*")) return ofAPrefix(index, tokWords(core)[0]);
+  if (isRun(core)) return ofARun(index, typed);
+  if (isCompound(core)) return ofACompound(index, core);
+  return ofAWord(index, core, joined);
+}
+
+/**
+ * A word that no page holds whole. Only then is another word tried.
+ * @param {Postings} index
+ * @param {Typed} typed
+ * @param {Reading[]} readings
+ * @param {boolean} mayGuess
+ */
+async function readUnknown(index, typed, readings, mayGuess) {
+  const word = isRun(typed.core) ? typed.core : fold(typed.core);
+  const meant = mayGuess && !word.includes(" ") ? await guess(word, index) : [];
+  const guessed = (await Promise.all(meant.map((each) => readingsOf(index, typedAs(each))))).flat();
+  if (mostHeld(guessed) === Holding.WORD) {
+    const all = [...guessed, ...readings].sort((a, b) => b.holding - a.holding);
+    return new Word(typed, all, meant.join(" "));
+  }
+  const parts = mostHeld(readings) === Holding.PARTS ? await partsOf(index, typed.core) : [];
+  return new Word(typed, readings, parts.join(" "));
+}
+
+/** What a note names as the parts of a word. @param {Postings} index @param {string} core */
+async function partsOf(index, core) {
+  if (isRun(core)) return wordsWithin(index, core);
+  const whole = fold(core);
+  const tokens = tokWords(core).filter((token) => token !== whole);
+  const held = await Promise.all(tokens.map(index.has));
+  return tokens.filter((_, n) => held[n]);
+}

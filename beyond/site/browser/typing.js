@@ -1,0 +1,105 @@
+// What a query's last word may be on its way to. The Python has no such step: a command is whole.
+
+import { NUMBERS } from "./rules.js";
+import { each, Holding, lookUp, mostHeld, reading, termOf } from "./terms.js";
+import { BY_ITSELF, isKorean, isRun, len, nfkc, tokWords, typedWords } from "./words.js";
+/** @import { Postings } from "./postings.js" */
+/** @import { Reading } from "./terms.js" */
+/** @import { Typed } from "./wording.js" */
+
+const COMPLETED = 0.5; // what completions are worth, if pages also hold the word as it stands
+const MOST_OFFERED = 12; // completions. They change with each key, and each may cost a download.
+
+// Hangul is typed a letter at a time, and the last consonant of 공 may yet move on, as in 고양이.
+// These are the keys for each first consonant, vowel and last consonant, in Unicode's order.
+const FIRST_KEYS = "r R s e E f a q Q t T d w W c z x v g".split(" ");
+const VOWEL_KEYS = "k o i O j p u P h hk ho hl y n nj np nl b m ml l".split(" ");
+const LAST_KEYS = "r R rt s sw sg e f fr fa fq ft fx fv fg a q qt t T d w c z x v g".split(" ");
+const [FIRST, VOWEL, LAST, SYLLABLE] = [0x1100, 0x1161, 0x11a8, 0xac00]; // where each kind starts
+const SYLLABLES_EACH = 588; // that start with one consonant
+const PARTICLES = ["", ..."은는이가을를의에으로와과도만하"]; // a word is filed without them
+
+/** The keys that type it on a Korean keyboard. @param {string} hangul */
+function keysFor(hangul) {
+  const keys = [...hangul.normalize("NFD")].map((letter) => {
+    const code = letter.charCodeAt(0);
+    return FIRST_KEYS[code - FIRST] ?? VOWEL_KEYS[code - VOWEL] ?? LAST_KEYS[code - LAST] ?? letter;
+  });
+  return keys.join("");
+}
+
+/** Does it end in a Korean syllable, or a consonant that opens one? @param {string} text */
+const endsInHangul = (text) => /[\u1100-\u1112\uac00-\ud7a3]$/.test(text);
+
+/**
+ * The words, of which the last is marked as unfinished if the query ends with it.
+ * @param {Typed[]} words
+ * @param {string} query
+ * @returns {Typed[]}
+ */
+export function withLastUnfinished(words, query) {
+  const [text, before, last] = [nfkc(query), words.at(-2), words.at(-1)];
+  if (!last?.matters || !text.endsWith(last.text) || /[*+#]$/.test(text)) return words;
+  // A lone consonant is cut off as a word, but belongs to the one before: 검ㅅ is nearly 검색.
+  const both = before ? before.text + last.text : "";
+  if (
+    before &&
+    isKorean(both) &&
+    endsInHangul(both) &&
+    len(last.text) === 1 &&
+    text.endsWith(both)
+  ) {
+    return [...words.slice(0, -2), { ...last, text: both, core: before.core, isUnfinished: true }];
+  }
+  return [...words.slice(0, -1), { ...last, isUnfinished: true }];
+}
+
+/** The Korean words whose keys start with this one's. @param {Postings} index @param {string} text */
+async function koreanCompletions(index, text) {
+  const head = BY_ITSELF + text.slice(0, -1);
+  const consonant = text.slice(-1).normalize("NFD").charCodeAt(0) - FIRST;
+  const low = SYLLABLE + consonant * SYLLABLES_EACH;
+  const [from, to] = [low, low + SYLLABLES_EACH].map((code) => head + String.fromCharCode(code));
+  const words = [...(await index.site.between(from, to)).keys(), ...(len(text) > 1 ? [head] : [])];
+  const keys = keysFor(BY_ITSELF + text);
+  return words.filter((word) => PARTICLES.some((end) => keysFor(word + end).startsWith(keys)));
+}
+
+/** The tokens and rows that a word may become. @param {Postings} index @param {Typed} typed */
+async function completions(index, { text, core }) {
+  const starting = async (/** @type {string} */ start) =>
+    [...(await index.starting(start)).keys()].slice(0, MOST_OFFERED);
+  if (endsInHangul(text)) return (await koreanCompletions(index, text)).slice(0, MOST_OFFERED);
+  // A run of two or more characters is found inside longer ones as it is.
+  if (isRun(core))
+    return len(text) > 1 ? [] : starting(/[ぁ-ゖ]/.test(text) ? text : BY_ITSELF + text);
+  const words = typedWords(core);
+  const [before, [last]] = [words.slice(0, -1).flatMap(tokWords), tokWords(words.slice(-1)[0])];
+  return last ? (await starting(last)).map((word) => [...before, word].join(" ")) : [];
+}
+
+/**
+ * A word's own readings, and its completions as one more.
+ * @param {Postings} index
+ * @param {Typed} typed
+ * @param {Promise<Reading[]>} finding its own
+ */
+export async function withCompletions(index, typed, finding) {
+  const completing = completions(index, typed).then((found) =>
+    lookUp(index, each(found, NUMBERS.OTHER_FORM)),
+  );
+  const [own, forms] = await Promise.all([finding, completing]);
+  if (!forms.length) return own;
+  const [whole, lesser] = [true, false].map((is) =>
+    own.filter((r) => r.pages.size && is === (r.holding === Holding.WORD)),
+  );
+  const term = termOf(index, forms);
+  if (mostHeld(own) < Holding.WORD) {
+    const traces = lesser.map((r) => ({ ...r, holding: Holding.TRACE }));
+    return [reading("completed", 1, [term], term.counts), ...traces];
+  }
+  // A rare defaultdict must not outweigh a common default, so it takes that word's idf if less.
+  const idfs = whole.map((r) => r.terms.reduce((total, t) => total + t.idf, 0));
+  term.idf = Math.min(term.idf, ...idfs);
+  return [...whole, reading("completed", COMPLETED, [term], term.counts), ...lesser];
+}

@@ -100,8 +100,9 @@ def narrow(tree: Tree) -> None:
 
     main, articles = main_span(tree), tree.find("article")
     in_article = inside_any(articles)
-    if main is None:
-        beside = tree.find("header", "aside")
+    if main is None:  # a header in a <section> is the text's, and not the site's
+        in_section = inside_any(tree.find("section"))
+        beside = [element for element in tree.find("header", "aside") if not in_section(element)]
     else:  # an <aside> in the text is a note, but one outside it is a side bar
         tree.remove([range(main.start), range(main.stop, len(tree.parts))])
         title = next((h1.start for h1 in tree.find("h1")), 0)

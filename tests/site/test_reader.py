@@ -61,6 +61,7 @@ class Content(unittest.TestCase):
     def test_what_a_reader_does_read(self):
         for html in [
             "<main><aside>otter</aside></main>",
+            "<header>no</header><section><header>otter</header></section>",
             '<img alt="otter" src="a.png">',
             "<h2><button>otter</button></h2>",
             '<pre class="line-numbers">otter</pre>',

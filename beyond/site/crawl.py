@@ -6,7 +6,7 @@ from collections import ChainMap, Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from posixpath import dirname
+from posixpath import dirname, join, normpath
 from random import Random
 from typing import NamedTuple
 
@@ -46,11 +46,13 @@ def scan_file(
         if not file.is_file() or file.stat().st_size > search.MAX_BYTES:
             raise ValueError(f"{file}: a page must be a regular file of at most 32 MB")
         resolve = partial(page_at, source=path, paths=paths)
-        return scan(
-            search.read_text(str(file)), resolve, partial(style_sheet, site, path), selectors
-        )
+        html = search.read_text(str(file))
+        found = scan(html, resolve, partial(style_sheet, site, path), selectors)
     except (OSError, ValueError) as error:
         return search.cause(error)
+    # cover.jpg is another picture in each folder
+    sources = (src if ":" in src else normpath(join(dirname(path), src)) for src in found.pictures)
+    return found._replace(pictures=frozenset(sources))
 
 
 def scan_files(

@@ -12,7 +12,7 @@ from .places import TERM, Destination, places
 from .rows import LONGEST, Rows
 from .tree import BREAK, Tree, innermost, inside_any, one_line, outermost
 
-PICTURES = ("img", "video", "audio", "iframe", "canvas", "object", "embed")
+PICTURES = ("img", "video", "audio", "iframe", "canvas", "object", "embed", "source")
 NOT_LETTERS = re.compile(r"[\W\d]+")
 ENDS_SENTENCE = re.compile(r"[.!?。！？…][\"'”’」)]*$")
 
@@ -104,7 +104,4 @@ def pictures(tree: Tree) -> frozenset[str]:
         return frozenset()
     links = [a for a in tree.find("a") if re.search(r"(/|html?|/[^./]+)$", a.tag.get("href"))]
     is_link = inside_any(links)
-    sources = (
-        picture.tag.get("src") or picture.tag.name for picture in found if not is_link(picture)
-    )
-    return frozenset(source.lstrip("./")[:200] for source in sources)
+    return frozenset(picture.tag.get("src")[:200] for picture in found if not is_link(picture))

@@ -84,6 +84,11 @@ class Lists(SiteTest):
         ]:
             self.assertIn(word, self.pages({**posts(), "all.html": html})["all.html"][1], html)
 
+    def test_photographs_with_one_file_name_are_not_furniture(self):
+        page = '<h1>{0}</h1><img src="photo.jpg"><p><a href="/{0}.html">{0}</a>'
+        photos = {f"photos/{topic}/index.html": page.format(topic) for topic in TOPICS}
+        self.assertEqual(len(self.pages({**posts(), **photos})), 12)
+
     def test_a_post_and_its_tag_page_quote_each_other(self):
         post = f'<h1>Brewing green tea</h1><a href="t.html">Hot</a><p>{prose("Tea")}'
         tag = f'<h1>Hot</h1><h2><a href="p.html">Brewing green tea</a></h2><p>{prose("Tea")}'

@@ -84,7 +84,8 @@ class Ranking(unittest.TestCase):
         for _ in range(40):
             found, step = index.ranking(" ".join(rng.sample(words, 6))), rng.choice([1, 3])
             wanted = [doc for doc in sorted(found.hits) if doc % step == 0]
-            plainly = sorted(wanted, key=lambda doc: -round(found.score(doc), 9))[:5]
+            scores = found.first_scores(set(wanted))
+            plainly = sorted(wanted, key=lambda doc: -round(scores[doc], 9))[:5]
             self.assertEqual(list(found.first_look(5, set(wanted).__contains__)), plainly)
 
     def test_more_hits_leave_the_first_ones_alone_and_ties_go_by_id(self):

@@ -33,9 +33,11 @@ class Blend:
 
     def __init__(self, keywords: Ranking, nearness: Nearness) -> None:
         self.keywords, self.nearness = keywords, nearness
+        # Words that no page holds count too: the more of them, the less the keywords can tell.
+        self.total_idf = sum(map(keywords.idf_of, keywords.words)) or 1.0
 
     def keyword_share(self, score: float) -> float:
-        return score / (self.keywords.total_idf or 1.0)
+        return score / self.total_idf
 
     def meaning_share(self, cosine: float) -> float:
         return WEIGHT * cosine / self.nearness.spread
@@ -43,12 +45,13 @@ class Blend:
     def top(self, k: int, wanted: Wanted = lambda doc: True) -> dict[int, float]:
         """{document: score} of the k best among the wanted ones."""
         depth = max(k, CANDIDATES)
-        docs = [*self.keywords.top(depth, wanted), *self.nearness.likeliest(depth, wanted)]
+        keyword_scores = self.keywords.top(depth, wanted)
+        others = set(self.nearness.likeliest(depth, wanted)).difference(keyword_scores)
+        keyword_scores |= self.keywords.first_scores(others)
         scores = {}
-        for doc, cosine in self.nearness.cosines(docs).items():
-            keyword_score = self.keywords.score(doc)
-            if keyword_score or cosine > 0:
-                scores[doc] = self.keyword_share(keyword_score) + self.meaning_share(cosine)
+        for doc, cosine in self.nearness.cosines(keyword_scores).items():
+            if keyword_scores[doc] or cosine > 0:
+                scores[doc] = self.keyword_share(keyword_scores[doc]) + self.meaning_share(cosine)
         return best_of(scores, k, self.keywords.order, lambda doc: True)
 
 
@@ -66,12 +69,12 @@ class Hybrid:
         if not self.query.phrases:
             return self.blend.top(k, wanted)
         # A page with the phrase holds its words, and that is quicker to tell.
-        return self.blend.top(k, lambda doc: self.best.ranking.score(doc) > 0 and wanted(doc))
+        return self.blend.top(k, lambda doc: doc in self.best.ranking.hits and wanted(doc))
 
     def hit(self, doc: int, score: float) -> Hit | None:
         if hit := self.best.hit(doc, score):
             hit.cosine = self.nearness.found[doc].cosine
-            hit.by_meaning = not self.best.ranking.score(doc)
+            hit.by_meaning = doc not in self.best.ranking.hits
             if hit.by_meaning:
                 hit.quote = sentences.opening(hit.page, self.nearness.found[doc].line)
                 hit.line, hit.snippet = hit.quote.line, hit.quote.cut(SNIPPET)
@@ -79,7 +82,7 @@ class Hybrid:
 
     def explain(self, doc: int) -> list[Share]:
         meaning = self.blend.meaning_share(self.nearness.found[doc].cosine)
-        shares = self.best.explain(doc) if self.best.ranking.score(doc) else []
+        shares = self.best.explain(doc) if doc in self.best.ranking.hits else []
         scaled = [share._replace(score=self.blend.keyword_share(share.score)) for share in shares]
         return [*scaled, Share("", meaning, field="meaning")]
 

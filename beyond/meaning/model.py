@@ -236,6 +236,7 @@ class Embedder:
     def fetch(self, texts: dict[int, Input], one: str, many: str) -> None:
         """Send the texts that have no vectors yet, saying so first, and keep each answer."""
         with self.model.vectors() as kept:
+            kept.begin_reading()
             new = [key for key in texts if not kept.has(key)]
         if not new:
             return

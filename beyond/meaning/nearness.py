@@ -64,6 +64,7 @@ class Nearness:
         """{page: the cosine of its nearest piece}. One without any text has 0."""
         docs = list(docs)
         with self.model.vectors() as kept:
+            kept.begin_reading()
             for doc in docs:
                 if doc not in self.found:
                     self.found[doc] = self.nearest(doc, kept)

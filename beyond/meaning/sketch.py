@@ -48,7 +48,7 @@ class Sketch(NamedTuple):
             starts=array("q", [0, *accumulate(len(doc or []) for doc in docs)]),
             left_out=[number for number, doc in enumerate(docs) if doc is None],
             keys=keys,
-            lines=array("q", [line for _, line in pieces]),
+            lines=array("I", [line for _, line in pieces]),
             mean=mean,
             columns=[rows[column::width] for column in range(width)],
         )
@@ -57,7 +57,7 @@ class Sketch(NamedTuple):
     def from_saved(cls, saved: Any) -> Sketch:
         """A sketch from its tuple, in which marshal has turned the arrays into bytes."""
         starts, left_out, keys, lines, mean, columns = saved
-        return cls(array("q", starts), left_out, array("q", keys), array("q", lines), mean, columns)
+        return cls(array("q", starts), left_out, array("q", keys), array("I", lines), mean, columns)
 
     def estimates(self, tables: list[bytes]) -> list[int]:
         """For each piece, sum(table[column[piece]] for table, column in zip(tables, columns)).

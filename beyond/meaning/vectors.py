@@ -89,6 +89,10 @@ class Vectors:
         for table in "vectors", "sketches", "claims", "probe":
             self.db.execute(f"DELETE FROM {table}")
 
+    def begin_reading(self) -> None:
+        """Lock the file once for many reads, rather than once for each."""
+        self.db.execute("BEGIN")
+
     def has(self, key: int) -> bool:
         return bool(self.first("SELECT 1 FROM vectors WHERE key = ?", key))
 

@@ -13,7 +13,7 @@ from . import sources, systems
 from .collection import DEFAULT_SET, Collection, LabelledQuery, RankFn
 from .formats.query_file import QueryTable, key_of, query_cell, query_in
 from .formats.table import join_row
-from .names import Names, name_cell
+from .names import DocumentNames, name_cell
 
 SET = "typed"
 POOLED = 5  # hits from each system
@@ -23,7 +23,7 @@ NEW_FILE = "query\tanswer\tset\n"
 class LabelFile:
     """A query file that rows are added to, in the layout that it already has."""
 
-    def __init__(self, path: str, names: Names) -> None:
+    def __init__(self, path: str, names: DocumentNames) -> None:
         text = search.read_text(path) if os.path.exists(path) else ""
         self.path, self.added = path, 0
         self.table = QueryTable(path, text if text.strip() else NEW_FILE, names)
@@ -67,7 +67,7 @@ def pool(collection: Collection, rankers: list[RankFn], text: str) -> list[str]:
     return [doc for doc, _ in pooled(LabelledQuery(text))]
 
 
-def chosen(reply: str, pooled: list[str], names: Names) -> list[str]:
+def chosen(reply: str, pooled: list[str], names: DocumentNames) -> list[str]:
     """The posts that a reply means: numbers from the list, names, or both."""
     reply = search.nfkc(reply)
     if not reply.isdigit() and names.find(reply):  # one name, which may hold spaces
@@ -85,7 +85,7 @@ def chosen(reply: str, pooled: list[str], names: Names) -> list[str]:
     return posts
 
 
-def ask_for_answers(pooled: list[str], names: Names) -> list[str]:
+def ask_for_answers(pooled: list[str], names: DocumentNames) -> list[str]:
     """Ask until the reply makes sense."""
     while True:
         try:

@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from .. import search
+from ..rank.ranking import Ranking
 from .collection import Collection, LabelledQuery, Run
 from .scores import ScoredSet, in_top_3
-from .systems import TOKENIZER_OF
+from .systems import BestIndex
 
 GAP, OUTRANKED = "vocabulary gap", "outranked"
 GAP_SHARE = 0.5  # of the query's idf, which the answer must lack for a gap
+TOKENIZER_OF: dict[str, search.Tokenizer] = {
+    "TF-IDF": search.tok_bigram,
+    "BM25": search.tok_bigram,
+    "BM25/space": search.tok_space,
+    "BM25/stem": search.tok_stem,
+}
 
 # Japanese has no spaces, but its script changes between words: アプリ|に|古い|データ|が|返る
 KANJI, HIRAGANA, KATAKANA = f"[{search.HAN}]", "[\u3041-\u309f]", "[\u30a1-\u30fa\u30fc]"
@@ -35,6 +44,13 @@ class Miss:
     cause: str
     stem_fixes: bool
     fixed_by: list[str]
+
+
+class Gap(NamedTuple):
+    """The words of a query that its answer lacks, and their share of the query's idf."""
+
+    lacks: list[str]
+    share: float
 
 
 def whole_words(query: str) -> list[str]:
@@ -61,8 +77,8 @@ def holds(text: str, word: str, tokenize: search.Tokenizer) -> bool:
     return 2 * sum(token in held for token in tokens) >= len(tokens)
 
 
-def lacking(index: search.Index, query: str, text: str, system: str) -> tuple[list[str], float]:
-    """The query's words that a text lacks, and their share of the query's idf."""
+def lacking(index: search.Index, query: str, text: str, system: str) -> Gap:
+    """What a text lacks, by the tokens of one of the lecture's systems."""
 
     def weight(word: str) -> float:
         counts = [index.postings.get(token, {}) for token in index.tokenize(word)]
@@ -70,7 +86,28 @@ def lacking(index: search.Index, query: str, text: str, system: str) -> tuple[li
 
     words = whole_words(query)
     missing = [word for word in words if not holds(text, word, TOKENIZER_OF[system])]
-    return missing, sum(map(weight, missing)) / (sum(map(weight, words)) or 1)
+    return Gap(missing, sum(map(weight, missing)) / (sum(map(weight, words)) or 1))
+
+
+def lacking_in_best(ranking: Ranking, docs: list[int]) -> Gap:
+    """What a post lacks by the best ranking's own reading: the words that none of its docs has."""
+    everywhere = set.intersection(*(set(ranking.lacks(doc)) for doc in docs))
+    missing = [word for word in ranking.words if word.typed.text in everywhere]
+    share = sum(map(ranking.idf_of, missing)) / (sum(map(ranking.idf_of, ranking.words)) or 1)
+    return Gap(list(dict.fromkeys(word.typed.text for word in missing)), share)
+
+
+def gaps_in_best(best: BestIndex, run: Run) -> dict[str, Gap]:
+    """{query id: what its answer lacks}, for the queries that Best misses."""
+    docs_of = defaultdict(list)  # a post is one document, or one for each passage
+    for doc in range(best.index.N):
+        docs_of[best.post_of(doc)].append(doc)
+    gaps = {}
+    for query in best.collection.queries:
+        answer, rank = best_answer(query, run[query.id], best.collection)
+        if answer in docs_of and not in_top_3(rank):
+            gaps[query.id] = lacking_in_best(best.ranking(query.text), docs_of[answer])
+    return gaps
 
 
 def best_answer(
@@ -86,16 +123,19 @@ def best_answer(
 
 
 def misses(
-    scored: ScoredSet, runs: dict[str, Run], collection: Collection, index: search.Index
+    scored: ScoredSet, run: Run, collection: Collection, index: search.Index, gaps: dict[str, Gap]
 ) -> Iterator[Miss]:
     """Each miss of the set's best system, among the queries that have an answer."""
     system = scored.best
     for i, query in enumerate(scored.queries):
-        hits = runs[system][query.id]
+        hits = run[query.id]
         answer, rank = best_answer(query, hits, collection)
         if not answer or in_top_3(rank):
             continue
-        lacks, share = lacking(index, query.text, collection.docs[answer], system)
+        if system in TOKENIZER_OF:
+            lacks, share = lacking(index, query.text, collection.docs[answer], system)
+        else:
+            lacks, share = gaps.get(query.id, Gap([], 0))
         fixed_by = [name for name, score in scored.systems.items() if in_top_3(score.ranks[i])]
         yield Miss(
             query=query.text,

@@ -28,7 +28,7 @@ def name_cell(slug: str) -> str:
     return "./" + name if name.startswith(FORMULA) else name
 
 
-class Names:
+class DocumentNames:
     """The names of some documents: their ids, and their paths in a folder if they have any."""
 
     def __init__(self, ids: Iterable[str], files: Mapping[str, str], folder: str = "") -> None:

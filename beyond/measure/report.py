@@ -12,7 +12,7 @@ from .. import search
 from ..terminal import say
 from ..text.width import columns
 from .collection import DEPTH, Collection, Metrics, Ranks, Run
-from .misses import Miss, misses
+from .misses import Gap, Miss, misses
 from .scores import EMBEDDINGS, HYBRID, ScoredSet, in_top_3, score_set
 from .significance import ENOUGH_QUERIES, compare, differences, queries_needed
 
@@ -116,9 +116,10 @@ class Report:
         index: search.Index,
         runs: dict[str, Run],
         metrics: Metrics,
+        gaps: dict[str, Gap],  # for the queries that Best misses
         command: str,  # that searches with the hybrid, if there is one
     ) -> None:
-        self.command = command
+        self.gaps, self.command = gaps, command
         self.collection, self.index, self.runs, self.metrics = collection, index, runs, metrics
         sets = collection.sets().items()
         self.sets = [score_set(name, asked, runs, metrics) for name, asked in sets]
@@ -132,8 +133,10 @@ class Report:
 
     def misses(self) -> list[Miss]:
         """The misses of each set's best system."""
-        each = (misses(scored, self.runs, self.collection, self.index) for scored in self.sets)
-        return [miss for found in each for miss in found]
+        found: list[Miss] = []
+        for scored in self.sets:
+            found += misses(scored, self.runs[scored.best], self.collection, self.index, self.gaps)
+        return found
 
     def print_tables(self) -> None:
         """A table for each set, and one for all of them."""

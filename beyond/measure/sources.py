@@ -12,7 +12,7 @@ from .collection import Collection, LabelledQuery
 from .formats import beir
 from .formats.query_file import read_queries
 from .links.link_map import LinkMap
-from .names import Names, without_line
+from .names import DocumentNames, without_line
 
 Sample = Mapping[str, Mapping[str, list[tuple[str, str]]]]  # set -> language -> [(query, slug)]
 
@@ -49,7 +49,7 @@ def load_folder(folder: str, exclude: Sequence[str] = (), by_passage: bool = Fal
     return Collection(name, docs, [], folder, named, exclude, by_passage)
 
 
-class PostNames(Names):
+class PostNames(DocumentNames):
     """An answer may also be a post's published address, or a post that is not searched."""
 
     def __init__(self, collection: Collection) -> None:
@@ -62,10 +62,10 @@ class PostNames(Names):
         return LinkMap(self.folder, self.files)
 
     @cached_property
-    def unfiltered(self) -> Names:
+    def unfiltered(self) -> DocumentNames:
         """The names of all the files, whatever --exclude and .gitignore say."""
         named = search.name_files(files.walk(self.folder, (), False, False).paths)
-        return Names(named, named, self.folder)
+        return DocumentNames(named, named, self.folder)
 
     def meanings(self, name: str) -> list[str]:
         is_path = self.at(name.strip("/")) or os.path.isfile(without_line(name))
@@ -100,7 +100,9 @@ def load_beir(source: str, query_file: str | None) -> Collection:
     """A collection in the BEIR layout, with its own queries or the user's."""
     docs = beir.read_corpus(source)
     queries = (
-        read_queries(query_file, Names(docs, {})) if query_file else beir.read_queries(source, docs)
+        read_queries(query_file, DocumentNames(docs, {}))
+        if query_file
+        else beir.read_queries(source, docs)
     )
     return Collection(os.path.basename(os.path.abspath(source)), docs, queries)
 

@@ -12,6 +12,7 @@ from .collection import DEPTH, Collection, Metrics, Run, System
 from .formats import chart
 from .formats.export import export
 from .formats.trec import read_runs
+from .misses import Gap, gaps_in_best
 from .report import Report
 from .scores import EMBEDDINGS, HYBRID, OURS, Score
 from .systems import LECTURES, BestIndex, competing, fuse, replay
@@ -88,26 +89,36 @@ class Study:
         self.options, self.metrics, self.several = options, metrics, len(collections) > 1
         taken = [*OURS, EMBEDDINGS] if options.embeddings else OURS
         self.others = read_runs(options.run, collections, taken)
-        # These come first, since they are the likeliest to fail.
-        self.embedded = {c.name: self.embed(c) for c in collections if options.embeddings}
         self.bars: dict[str, dict[str, Score]] = {}
         self.json: dict[str, list[object]] = {"sets": [], "collections": []}
+        self.gaps: dict[str, dict[str, Gap]] = {}  # collection -> query id -> why Best missed it
+        # These come first, since they are the likeliest to fail.
+        self.embedded = {
+            c.name: self.commands_systems(c) for c in collections if options.embeddings
+        }
 
-    def embed(self, collection: Collection) -> dict[str, System]:
-        """Best, and the two systems by embeddings, from the search command's index and vectors."""
+    def commands_systems(self, collection: Collection) -> dict[str, System]:
+        """Best, and any systems by embeddings, from the search command's own index and vectors."""
+        options = self.options
+
+        def work(best: BestIndex) -> dict[str, System]:
+            runs = self.embed(collection, best) if options.embeddings else {}
+            runs["Best"] = best.run(options.depth)
+            if options.misses or options.json:
+                self.gaps[collection.name] = gaps_in_best(best, runs["Best"])
+            return {name: replay(run) for name, run in runs.items()}
+
+        return systems.with_best_index(collection, not options.no_cache, work)
+
+    def embed(self, collection: Collection, best: BestIndex) -> dict[str, Run]:
         from ..meaning.model import Model  # only here is the network's code even loaded
         from .embeddings import runs_with
 
-        asked, cache = self.options, not self.options.no_cache
-        prefixes = asked.query_prefix, asked.passage_prefix
-        model = Model(asked.embeddings, asked.model, *prefixes, cache)
-
-        def run(best: BestIndex) -> dict[str, System]:
-            alone, hybrid = runs_with(model, collection, best)
-            runs = {"Best": best.run(asked.depth), EMBEDDINGS: alone, HYBRID: hybrid}
-            return {name: replay(run) for name, run in runs.items()}
-
-        return systems.with_best_index(collection, cache, run)
+        options = self.options
+        prefixes = options.query_prefix, options.passage_prefix
+        model = Model(options.embeddings, options.model, *prefixes, not options.no_cache)
+        alone, hybrid = runs_with(model, collection, best)
+        return {EMBEDDINGS: alone, HYBRID: hybrid}
 
     def with_more(self, collection: Collection, lectures: dict[str, System]) -> dict[str, System]:
         """The lecture's systems, and after them the others that the options ask to report."""
@@ -118,7 +129,7 @@ class Study:
         if embedded := self.embedded.pop(collection.name, {}):
             ours["Best"] = embedded.pop("Best")
         elif not options.brief or options.export:
-            ours["Best"] = systems.best(collection, options.depth, not options.no_cache)
+            ours |= self.commands_systems(collection)
         if options.export:
             self.export(options.export, collection, collection.runs(ours))
         others = self.other_engines(collection, ours["BM25"])
@@ -152,7 +163,8 @@ class Study:
         """Print what follows the lecture's lines, and keep the figures for `finish`."""
         options = self.options
         runs, command = collection.runs(ranked), options.search_command(collection)
-        report = Report(collection, index, runs, self.metrics, command)
+        gaps = self.gaps.pop(collection.name, {})
+        report = Report(collection, index, runs, self.metrics, gaps, command)
         for scored in report.sets:
             name = f"{collection.name}/{scored.name}" if self.several else scored.name
             self.bars[name] = scored.systems

@@ -20,13 +20,6 @@ from ..rank.ranking import PageIndex, Ranking
 from ..text.page import Page
 from .collection import DEPTH, Collection, LabelledQuery, Run, System
 
-TOKENIZER_OF: dict[str, search.Tokenizer] = {  # in the order of the report
-    "TF-IDF": search.tok_bigram,
-    "BM25": search.tok_bigram,
-    "BM25/space": search.tok_space,
-    "BM25/stem": search.tok_stem,
-    "Best": search.tok_stem,  # near enough to tell which words it would find in a page
-}
 LECTURES = "TF-IDF", "BM25", "BM25/space"
 WORTH_A_CORE = 200_000  # characters
 QUERIES_FOR_A_CORE = 20
@@ -104,11 +97,6 @@ def with_best_index(collection: Collection, cache: bool, work: Callable[[BestInd
         except Damaged as error:
             remove(error.path)
     raise ValueError(f"the files in {home()} are damaged; delete them, or add --no-cache")
-
-
-def best(collection: Collection, k: int, cache: bool) -> System:
-    """The everyday command's ranking, from its saved index if there is one."""
-    return replay(with_best_index(collection, cache, lambda index: index.run(k)))
 
 
 def bm25_with(tokenize: search.Tokenizer, collection: Collection, k: int) -> System:

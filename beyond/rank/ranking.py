@@ -92,12 +92,17 @@ class Ranking:
                         shares[doc] = shares.get(doc, 0.0) + share
         return shares
 
-    def score(self, doc: int) -> float:
-        """Any page's score, with its bonuses if `top` gave it a second look. 0 if it is no hit."""
-        if doc not in self.hits:
-            return 0.0
-        shares = [self.shares(word, {doc}).get(doc, 0.0) for word in self.words]
-        return fsum([*shares, *self.bonuses.get(doc, {}).values()])
+    def first_scores(self, docs: set[int]) -> dict[int, float]:
+        """Any pages' scores without a second look, as `top` would give them. 0 if it is no hit."""
+        scores = dict.fromkeys(docs, 0.0)
+        for word in sorted(self.words, key=lambda word: -word.idf):
+            for doc, share in self.shares(word, docs & self.hits).items():
+                scores[doc] += share
+        return scores
+
+    def idf_of(self, word: Word) -> float:
+        """How much of the query a word is. One that no page holds is as rare as can be."""
+        return word.idf or word.weight * search.idf(0, self.index.N)
 
     def lacking(self, doc: int) -> list[Word]:
         """The words that a page holds in no form, less the mere wording of a question."""

@@ -23,6 +23,7 @@ from unittest import mock
 
 import queries
 from beyond import terminal
+from beyond.meaning import nearness
 from beyond.meaning.model import Model
 from beyond.measure import embeddings, scores, sources, systems
 from beyond.measure.collection import DEPTH, Collection, LabelledQuery
@@ -39,8 +40,9 @@ def load(source: str) -> Collection:
     collection = sources.load_folder(folder)
     for row in Path(__file__).with_name("typed-queries.tsv").read_text("utf-8").splitlines():
         name, kind, text, answer = row.split("\t")
+        group = "questions, errors" if kind.endswith(("question", "error")) else "names"
         if folder.rstrip("/").endswith(name):
-            collection.queries.append(LabelledQuery(text, kind, {answer: 1}))
+            collection.queries.append(LabelledQuery(text, group, {answer: 1}))
     return collection
 
 
@@ -116,7 +118,10 @@ def main() -> None:
     parser = terminal.Parser(__doc__)
     parser.add_argument("sources", nargs="+", help="FOLDER=QUERY_FILE, or a BEIR collection")
     terminal.add_embeddings(parser, "measure the ranking,")
+    parser.add_argument("--exact", action="store_true", help="read every vector, however many")
     args = parser.parse_args()
+    if args.exact:
+        nearness.FEW = nearness.SAMPLE = sys.maxsize
     for source in args.sources:
         print(source, flush=True)
         if args.embeddings:

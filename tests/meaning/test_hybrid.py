@@ -83,6 +83,14 @@ class Ranking(Searching):
         self.assertAlmostEqual(hits[0]["cosine"], 2.25 / (1.25 * 4.25) ** 0.5, places=5)
         self.assertRegex(self.run_hybrid("den", "--explain").out, r"keywords [\d.]+ \+ meaning")
 
+    def test_words_that_no_page_holds_leave_less_to_the_keywords(self):
+        hit = next(
+            hit for hit in self.hybrid("seeds nocturnal", "--explain") if hit["id"] == "mice"
+        )
+        keywords = sum(share["score"] for share in hit["terms"] if share["field"] != "meaning")
+        total_idf = search.idf(1, 3) + search.idf(0, 3)
+        self.assertAlmostEqual(keywords, self.best("seeds nocturnal")[0]["score"] / total_idf)
+
     def test_phrases_and_filters_bind_what_the_model_finds(self):
         self.assertEqual(self.found('nocturnal "the oak"'), ["wood", "fox"])
         self.assertEqual(sorted(self.found("nocturnal", "--tag", "mammal")), ["fox", "mice"])

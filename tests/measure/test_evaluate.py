@@ -123,6 +123,18 @@ class Misses(Evaluating):
         )
         self.assertIn("    lacks   nocturnal, bird\n", self.evaluate("--misses").out)
 
+    def test_best_lacks_what_a_search_says_that_it_lacks(self):
+        self.write({"My fox.md": "Dusk mice\n\n## Later\n\nFront matter, and a den"})
+        self.write({f"twin{i}.md": "# Mice frontmatter dusk shrew" for i in range(4)})
+        query = "how do I dusc mice frontmatter shrew"
+        self.label(f"hooting\towl\nfox\tMy fox\n{query}\tMy fox\n")
+        [hit] = [hit for hit in self.best(query) if hit["id"] == "My fox"]
+        for options in [], ["--passages"]:
+            [miss] = self.report(*options)["misses"]
+            self.assertEqual((miss["system"], miss["lacks"]), ("Best", hit["lacks"]))
+        self.assertIn("shrew", hit["lacks"])
+        self.assertFalse({"how", "frontmatter"} & set(hit["lacks"]))
+
     def test_a_gap_is_half_of_the_querys_idf(self):
         self.write({f"twin{i}.md": "mice mice fox den shrew vole" for i in range(4)})
         self.label("mice shrew vole\tMy fox\nmice mice shrew\ttwin3\nmice den shrew\tMy fox\n")
@@ -138,7 +150,7 @@ class Misses(Evaluating):
             "型の違いを見て て": ["型", "違い", "見て"],
             "방침은 처리 retry C++": ["처리", "C++"],
         }.items():
-            self.assertEqual(misses.lacking(index, query, text, "Best")[0], lacks)
+            self.assertEqual(misses.lacking(index, query, text, "BM25/stem")[0], lacks)
 
 
 class Verdicts(Evaluating):

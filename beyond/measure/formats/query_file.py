@@ -9,7 +9,7 @@ from math import inf
 
 from ... import search, terminal
 from ..collection import DEFAULT_SET, LabelledQuery
-from ..names import Names
+from ..names import DocumentNames
 from .table import FORMULA, Row, grade_of, split_rows
 
 COLUMNS = {  # what a header may call each column
@@ -56,7 +56,7 @@ def query_in(cell: str) -> str:
 class QueryTable:
     """A query file's text, with its separator and its header worked out."""
 
-    def __init__(self, path: str, text: str, names: Names) -> None:
+    def __init__(self, path: str, text: str, names: DocumentNames) -> None:
         self.path, self.names = path, names
         readings = {separator: split_rows(text, separator) for separator in "\t,;|"}
         self.separator = max(readings, key=lambda separator: self.sense(readings[separator]))
@@ -190,7 +190,7 @@ def refuse(path: str, faults: list[str]) -> None:
         raise ValueError(f"{path} has {len(faults):,} bad rows, named above; mend or delete them")
 
 
-def read_queries(path: str, names: Names) -> list[LabelledQuery]:
+def read_queries(path: str, names: DocumentNames) -> list[LabelledQuery]:
     """The queries in a table, as people type or save it."""
     table = QueryTable(path, search.read_text(path), names)
     if not (queries := table.queries()):

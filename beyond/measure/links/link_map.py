@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from ... import search, terminal
 from ...text import markdown
-from ..names import Names
+from ..names import DocumentNames
 from .addresses import LONGEST_URL, Published, address, find_config
 
 URL = r"(?s)(?:([A-Za-z][\w+.-]*):)?(?://([^/?#]*))?([^?#]*)"  # scheme, host, path
@@ -71,7 +71,7 @@ class LinkMap:
             self.pages[slug] = Published(slug, post, config)
             distinct = dict.fromkeys(markdown.links(post.body))
             self.links += [parse_link(slug, *link) for link in distinct]
-        self.names = Names(self.pages, files)
+        self.names = DocumentNames(self.pages, files)
         self.by_place = {  # a file's path from the top of the site, as an address -> id
             address(place): slug for slug, page in self.pages.items() for place in page.places
         }

@@ -18,7 +18,7 @@ from urllib.parse import unquote, urlsplit
 import search
 from beyond import terminal
 from beyond.measure.formats.query_file import read_queries
-from beyond.measure.names import Names
+from beyond.measure.names import DocumentNames
 from beyond.measure.scores import ndcg
 from beyond.rank.ranking import PageIndex
 from beyond.text.page import pages
@@ -49,7 +49,7 @@ def main() -> None:
     args = parser.parse_args()
     files = search.name_files(search.find_files(args.folder))
     posts = dict(search.read_posts(args.folder, files.items()))
-    queries = read_queries(args.queries, Names(posts, files))
+    queries = read_queries(args.queries, DocumentNames(posts, files))
 
     def quality(rankings: list[list[str]]) -> str:
         hits = ([(name, 0.0) for name in ranking] for ranking in rankings)

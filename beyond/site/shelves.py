@@ -16,9 +16,7 @@ from os.path import commonprefix
 from ..rank.words import BY_ITSELF, is_run
 
 LIST_BYTES = 6000  # a longer list of files is cut into files too
-PAIR_WEIGHT = (
-    4  # a query in Japanese or Korean is many pairs, each in its own file: those are small
-)
+PAIR_WEIGHT = 2  # a query in Japanese or Korean is many pairs, so their files are the smaller
 
 Pieces = dict[str, bytes]  # file name -> contents
 

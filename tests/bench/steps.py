@@ -15,7 +15,8 @@ import search
 from beyond import terminal
 from beyond.measure import scores, systems
 from beyond.measure.collection import Collection, RankFn
-from beyond.rank import best, fields, forms
+from beyond.rank import fields, forms, readings
+from beyond.rank.second_look import RULES
 
 FLAT = dict.fromkeys(fields.WEIGHTS, 1e-9) | {"title": 1, "text": 1}
 
@@ -23,16 +24,17 @@ FLAT = dict.fromkeys(fields.WEIGHTS, 1e-9) | {"title": 1, "text": 1}
 def steps(collection: Collection) -> Iterator[tuple[str, RankFn]]:
     """(name, ranking) for each step. Use each ranking before asking for the next."""
     yield "BM25", search.Index(collection.docs).bm25
-    with mock.patch.dict(best.RULES, dict.fromkeys(best.RULES, 0)):
-        with mock.patch.object(forms.QueryReader, "relatives", return_value={}):
-            with (
-                mock.patch.dict(fields.WEIGHTS, FLAT),
-                mock.patch("beyond.index.building.cores", lambda: 1),
-            ):
-                yield "visible text", systems.BestIndex(collection).rank
-            yield "fields", systems.BestIndex(collection).rank
-        yield "word forms", (rank := systems.BestIndex(collection).rank)
-    with mock.patch.dict(best.RULES, {"close together": 0, "side by side": 0}):
+    no_forms = {"same_stem": lambda _, word: {word: 1}, "starting_alike": lambda *_: []}
+    with mock.patch.dict(RULES, dict.fromkeys(RULES, 0)):
+        with mock.patch.object(readings, "WORDING", 1.0):
+            with mock.patch.multiple(forms, **no_forms):
+                with mock.patch.dict(fields.WEIGHTS, FLAT):
+                    with mock.patch("beyond.index.workers.are_of_use", lambda: False):
+                        yield "visible text", systems.BestIndex(collection).rank
+                yield "fields", (rank := systems.BestIndex(collection).rank)
+            yield "word forms", rank
+        yield "wording", rank
+    with mock.patch.dict(RULES, {"close together": 0, "side by side": 0}):
         yield "title and heading", rank
     yield "closeness", rank
 

@@ -12,7 +12,7 @@ from .wording import SMALL_WORDS
 from .words import tok_words, typed_words
 
 # What one mention is worth, where a mention of the word as typed is worth 1
-OTHER_FORM = 0.5  # caches for caching, and configure for configuration
+OTHER_FORM = 0.75  # caches for caching, and configure for configuration
 ALIKE = 0.25  # transport for transplant: it starts alike, and may or may not be related
 
 # What a reading is worth, where the word as typed is worth 1

@@ -90,7 +90,7 @@ function asTyped(index, term, holders) {
  * As typed; in another form or spelling; or, failing those, a word that starts alike.
  * @param {Postings} index
  * @param {string} core
- * @param {string[]} joined
+ * @param {Iterable<string>} joined
  */
 export async function ofAWord(index, core, joined) {
   const { OTHER_FORM, ALIKE, STARTS_ALIKE } = NUMBERS;
@@ -101,6 +101,7 @@ export async function ofAWord(index, core, joined) {
     startingAlike(index, word),
     sameStem(index, word),
     spaced(index, word),
+    ...[...joined].map(index.has),
   ]);
   const isKnown = (await Promise.all(inflections.map(([form]) => index.has(form)))).some(Boolean);
   const isHalfTyped = !isKnown && (await index.starting(word)).size; // troublesh is not trouble

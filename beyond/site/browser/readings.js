@@ -62,7 +62,7 @@ export async function read(index, text, quoted, typing) {
     if (!numbers.has(key)) numbers.set(key, distinct.push(word) - 1);
     return Number(numbers.get(key));
   });
-  const joined = await joinedNeighbours(index, typed);
+  const joined = joinedNeighbours(typed);
   const found = await Promise.all(
     distinct.map((word) => {
       const finding = readingsOf(index, word, joined.get(word.core));
@@ -80,19 +80,17 @@ export async function read(index, text, quoted, typing) {
 }
 
 /**
- * front -> [frontmatter] and matter -> [frontmatter], where pages write two words as one.
- * @param {Postings} index
+ * front -> [frontmatter] and matter -> [frontmatter], in case pages write two words as one.
  * @param {Typed[]} words
  */
-async function joinedNeighbours(index, words) {
-  /** @type {Map<string, string[]>} */
+function joinedNeighbours(words) {
+  /** @type {Map<string, Set<string>>} */
   const joined = new Map();
-  const pairs = words.slice(1).map(async (b, n) => {
+  for (const [n, b] of words.slice(1).entries()) {
     const [a, both] = [words[n], fold(words[n].core + b.core)];
-    if (!a.matters || !isAlpha(both) || isRun(both) || !(await index.has(both))) return;
-    for (const { core } of [a, b]) joined.set(core, [...new Set(joined.get(core)).add(both)]);
-  });
-  await Promise.all(pairs);
+    if (!a.matters || !isAlpha(both) || isRun(both)) continue;
+    for (const { core } of [a, b]) joined.set(core, (joined.get(core) ?? new Set()).add(both));
+  }
   return joined;
 }
 
@@ -100,7 +98,7 @@ async function joinedNeighbours(index, words) {
  * The readings for each kind of word, short of guessing.
  * @param {Postings} index
  * @param {Typed} typed
- * @param {string[]} joined
+ * @param {Iterable<string>} joined
  * @returns {Promise<Reading[]>}
  */
 async function readingsOf(index, typed, joined = []) {

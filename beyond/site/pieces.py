@@ -4,7 +4,7 @@ The first file has each page's id and length, and the roots of five shelves (see
 
     words        word -> how many pages hold it
     postings     word -> [ids, rows, true if common]. A row is [weighted count, places, any names].
-    common       word -> [ids, places], for a common word: its rows have only the first place
+    common       word -> [ids, places], for a common word: its rows have no places
     definitions  the last part of a name -> [id, place, whole name, is it plain] for each
     texts        id and place -> [url, title, heading, anchor, the text from that place on]
 
@@ -20,7 +20,6 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, islice
 from operator import sub
 from typing import NamedTuple
 from zlib import crc32
@@ -158,11 +157,6 @@ def file_articles(articles: Iterable[tuple[int, Article]]) -> Batch:
     return Batch(pages, holders, joined)
 
 
-def first_place(place_gaps: list[int]) -> list[int]:
-    """What a common word's row keeps of its places: the first in the title or the text."""
-    return list(islice((place for place in accumulate(place_gaps) if place > ASIDE), 1))
-
-
 def word_tables(batches: list[Batch]) -> dict[str, dict[str, str]]:
     """The three tables whose keys are words."""
     holders: Numbers = defaultdict(list)
@@ -179,8 +173,8 @@ def word_tables(batches: list[Batch]) -> dict[str, dict[str, str]]:
             found = json.loads(rows)
             if sum(len(places) for _, places, *_ in found) > MOST_PLACES:
                 common[word] = dump([gaps(ids), [places for _, places, *_ in found]])
-                firsts = [[count, first_place(places), *names] for count, places, *names in found]
-                postings[word] = dump([gaps(ids), firsts, True])
+                bare = [[count, [], *names] for count, _, *names in found]
+                postings[word] = dump([gaps(ids), bare, True])
     return {"words": words, "postings": postings, "common": common}
 
 

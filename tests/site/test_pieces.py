@@ -62,7 +62,7 @@ class Places(unittest.TestCase):
         with mock.patch.object(pieces, "MOST_PLACES", 2):
             _, found = build([article("b a b a a")])
         self.assertEqual(found["postings"]["b"][1:], [[[2, [0, 2]]]])
-        self.assertEqual(found["postings"]["a"][1:], [[[3, [1]]], True])
+        self.assertEqual(found["postings"]["a"][1:], [[[3, []]], True])
         self.assertEqual(
             {word: value[1] for word, value in found["common"].items()}, {"a": [[1, 2, 1]]}
         )

@@ -1,8 +1,9 @@
 // What is shown of a page that was found: where its links lead, and an excerpt with marks for each.
 
-import { regex } from "./rules.js";
-import { fold, isRun, tokWords } from "./words.js";
+import { findMarks, formsToMark } from "./marks.js";
+import { tokWords } from "./words.js";
 /** @import { Ranked } from "./ranking.js" */
+/** @import { Word } from "./readings.js" */
 /** @import { Spot } from "./second_look.js" */
 /** @import { SiteIndex, Stretch } from "./store.js" */
 
@@ -42,38 +43,10 @@ function shortened(text) {
   return `${start.replace(/ \S{0,20}$/, "")}…`;
 }
 
-/**
- * [start, end] of each stretch of the text that is one of these forms.
- * @param {string} text
- * @param {Set<string>} forms
- */
-function findMarks(text, forms) {
-  /** @type {[number, number][]} */
-  const marks = [];
-  const mark = (/** @type {number} */ start, /** @type {number} */ end) => {
-    const last = marks.at(-1);
-    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
-    else marks.push([start, end]);
-  };
-  for (const { 0: typed, index: start } of text.matchAll(regex("WORD_OR_RUN"))) {
-    if (!isRun(typed)) {
-      const end = start + typed.length;
-      const signs = text.slice(end).match(/^(\+\+|#)/)?.[0] ?? ""; // C++ is not C
-      if (tokWords(typed + signs).some((token) => forms.has(token))) mark(start, end);
-      continue;
-    }
-    for (const { 1: pair, 2: char, index: at } of typed.matchAll(/(?=((.).?))/gu)) {
-      const found = [pair, char].find((part) => forms.has(fold(part)));
-      if (found) mark(start + at, start + at + found.length);
-    }
-  }
-  return marks;
-}
-
 /** @param {Spot[]} spots */
 const bestFirst = (spots) => [...spots].sort((a, b) => b.value - a.value || a.place - b.place);
 
-/** Shows the places of one query's hits. */
+/** Shows the places of one hit. */
 class Describer {
   /** @param {SiteIndex} index @param {Set<string>} forms */
   constructor(index, forms) {
@@ -139,13 +112,12 @@ class Describer {
  * @param {Ranked[]} ranked
  * @param {Map<number, Spot[]>} defining
  * @param {SiteIndex} index
- * @param {Set<string>} forms the tokens to mark
+ * @param {Word[]} words the query's
  */
-export function describe(ranked, defining, index, forms) {
-  const describer = new Describer(index, forms);
-  return Promise.all(
-    ranked.map((found, n) =>
-      describer.hit(found, defining.get(found.page) ?? [], n < FURTHER.hits),
-    ),
-  );
+export function describe(ranked, defining, index, words) {
+  const hits = ranked.map((found, n) => {
+    const forms = new Set(words.flatMap((word) => formsToMark(word, found.page)));
+    return new Describer(index, forms).hit(found, defining.get(found.page) ?? [], n < FURTHER.hits);
+  });
+  return Promise.all(hits);
 }

@@ -71,7 +71,7 @@ async function spaced(index, word) {
   const rows = Array.from({ length: word.length - 2 }, async (_, n) => {
     const [first, second] = [word.slice(0, n + 1), word.slice(n + 1)];
     if (SMALL_WORDS.has(first) && (await index.has(word))) return []; // format is not "for mat"
-    return (await index.has(first)) ? [`${first} ${second}`] : [];
+    return (await index.has(first)) && (await index.has(second)) ? [`${first} ${second}`] : [];
   });
   return (await Promise.all(rows)).flat();
 }
@@ -101,7 +101,7 @@ export async function ofAWord(index, core, joined) {
     startingAlike(index, word),
     sameStem(index, word),
     spaced(index, word),
-    ...[...joined].map(index.has),
+    ...[...joined].map(index.has), // asked now, to be known when they are looked up
   ]);
   const isKnown = (await Promise.all(inflections.map(([form]) => index.has(form)))).some(Boolean);
   const isHalfTyped = !isKnown && (await index.starting(word)).size; // troublesh is not trouble

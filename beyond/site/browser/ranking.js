@@ -49,24 +49,31 @@ export class Ranking {
 
   /** The hits by the sum of the words' shares. @param {Map<number, Spot[]>} defining */
   firstLook(defining) {
-    const words = [...this.words].sort((a, b) => b.idf - a.idf);
-    const scored = this.hits.map((page) => {
-      const shares = words.reduce((total, word) => total + this.share(word, page), 0);
-      return { page, score: shares + this.look.total * (defining.get(page)?.[0].value ?? 0) };
-    });
+    const scores = new Float64Array(this.lengths.length);
+    for (const word of [...this.words].sort((a, b) => b.idf - a.idf)) {
+      for (const [page, share] of this.shares(word)) scores[page] += share;
+    }
+    for (const [page, [best]] of defining) scores[page] += this.look.total * best.value;
+    const scored = this.hits.map((page) => ({ page, score: scores[page] }));
     return scored.sort((a, b) => b.score - a.score || a.page - b.page);
   }
 
-  /** What a word adds to a page, by the best reading that it holds. @param {Word} word @param {number} page */
-  share(word, page) {
-    const reading = word.readingIn(page);
-    if (!reading) return 0;
-    const length = this.lengths[page] / this.average;
-    let share = 0;
-    for (const { idf, counts } of reading.terms) {
-      share += word.weight * reading.worth * idf * saturation(counts.get(page) ?? 0, length);
+  /** What a word adds to each page, by the best reading that the page holds. @param {Word} word */
+  shares(word) {
+    /** @type {Map<number, number>} */
+    const shares = new Map();
+    for (const { pages, worth, terms } of word.readings) {
+      for (const page of pages.keys()) {
+        if (shares.has(page)) continue;
+        const length = this.lengths[page] / this.average;
+        let share = 0;
+        for (const { idf, counts } of terms) {
+          share += word.weight * worth * idf * saturation(counts.get(page) ?? 0, length);
+        }
+        shares.set(page, share);
+      }
     }
-    return share;
+    return shares;
   }
 
   /** The words that a page holds in no form, less a question's wording. @param {number} page */

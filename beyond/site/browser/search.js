@@ -9,7 +9,7 @@
 //   typing.js       completes the last word
 //   phrases.js      finds "quoted phrases"
 //   definitions.js  favours the page that defines a name
-//   excerpt.js      says where a hit leads, and what is shown of it
+//   excerpt.js      says where a hit leads, and what is shown of it, with marks.js
 
 import { definers } from "./definitions.js";
 import { describe } from "./excerpt.js";
@@ -17,11 +17,9 @@ import { looksPasted, phrasesIn, withoutQuotes, withPhrase } from "./phrases.js"
 import { Postings } from "./postings.js";
 import { Ranking } from "./ranking.js";
 import { read } from "./readings.js";
-import { adopt, NUMBERS, regex, SMALL_WORDS } from "./rules.js";
+import { adopt, NUMBERS, regex } from "./rules.js";
 import { download, Language, SiteIndex } from "./store.js";
-import { Holding } from "./terms.js";
-import { BY_ITSELF, isRun, len, tokBigram } from "./words.js";
-/** @import { Word } from "./readings.js" */
+import { len } from "./words.js";
 /** @import { Rules } from "./rules.js" */
 
 /**
@@ -85,21 +83,6 @@ function withFacts(hits, facts) {
   return /** @type {Hits} */ (hits);
 }
 
-/** The tokens to mark: the forms of the words that matter. @param {Word[]} words */
-function tokensToMark(words) {
-  const marked = words.flatMap(({ typed, readings }) => {
-    const held = typed.matters ? readings.filter(({ holding }) => holding > Holding.TRACE) : [];
-    const forms = held.flatMap(({ terms }) => terms).flatMap((term) => term.forms);
-    const tokens = forms
-      .flatMap(({ text }) => (text[0] === BY_ITSELF ? tokBigram(text) : text.split(" ")))
-      .filter((token) => !SMALL_WORDS.has(token) || token === typed.core.toLowerCase());
-    // A kanji that is only there as part of a pair is not marked where it stands without it.
-    const pairs = tokens.filter((token) => isRun(token) && len(token) > 1).join(" ");
-    return tokens.filter((token) => len(token) > 1 || !pairs.includes(token));
-  });
-  return new Set(marked);
-}
-
 /** What a reader is told of the words that no page holds, as in rank/best.py. @param {Change[]} changes */
 function notesOn(changes) {
   const notes = changes.slice(0, NUMBERS.MOST_GUESSED).map(({ typed, searched }) => {
@@ -131,7 +114,7 @@ async function answer(index, query, k, typing) {
     if (found.length) return found;
   }
   const ranked = await ranking.top(k, defining);
-  const shown = await describe(ranked, defining, index.site, tokensToMark(asRead.words));
+  const shown = await describe(ranked, defining, index.site, asRead.words);
   const hits = shown.map((hit, n) => ({ ...hit, lacks: ranking.lacks(ranked[n].page) }));
   const changes = asRead.words.flatMap(({ typed, instead }) =>
     instead === undefined ? [] : [{ typed: typed.text, searched: instead }],

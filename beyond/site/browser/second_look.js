@@ -2,7 +2,7 @@
 
 import { NUMBERS, RULES } from "./rules.js";
 import { ASIDE } from "./store.js";
-import { sum } from "./terms.js";
+import { Holding, sum } from "./terms.js";
 import { isRun } from "./words.js";
 /** @import { Postings } from "./postings.js" */
 /** @import { Word } from "./readings.js" */
@@ -14,6 +14,7 @@ import { isRun } from "./words.js";
  * @property {number} word which of the query's words it stands for
  * @property {number} term and which of the terms that the page is scored by
  * @property {number} value that term's idf, at the worth of its reading and the weight of its word
+ * @property {boolean} isTrace whether that reading is too little for a hit
  */
 
 /**
@@ -27,12 +28,14 @@ function cluesFor(page, words) {
   const clues = [];
   let term = 0;
   for (const [n, word] of words.entries()) {
-    const { worth = 0, terms = [] } = word.readingIn(page) ?? {};
+    const { worth = 0, terms = [], holding } = word.readingIn(page) ?? {};
+    const isTrace = holding === Holding.TRACE;
     for (const { idf, forms } of terms) {
       const value = word.weight * worth * idf;
       for (const { text, counts } of forms) {
         const tokens = text.split(" "); // a row's counts leave out the pages with a better form
-        if (tokens.length > 1 || counts.has(page)) clues.push({ tokens, word: n, term, value });
+        if (tokens.length > 1 || counts.has(page))
+          clues.push({ tokens, word: n, term, value, isTrace });
       }
       term++;
     }
@@ -88,16 +91,18 @@ export class SecondLook {
     const clues = cluesFor(page, this.words);
     const inText = clues.filter((clue) => this.words[clue.word].typed.matters);
     const mentions = await mentionsIn(this.index, page, inText);
-    const [matches, windows] = [await this.matches(page, clues), closeTogether(mentions)];
+    const matches = await this.matches(page, clues);
     const title = bestSpot(matches.filter(({ place }) => place < 0));
     const headings = matches.filter(({ place }) => place >= 0);
     const bonus = sum([
       RULES.bonuses["title match"] * title.value,
       RULES.bonuses["heading match"] * bestSpot(headings).value,
-      RULES.bonuses["close together"] * bestSpot(windows).value,
+      RULES.bonuses["close together"] * bestSpot(closeTogether(mentions)).value,
       RULES.bonuses["side by side"] * this.sideBySide(mentions),
     ]);
-    return { bonus, title, headings, windows: windows.filter(({ place }) => place >= 0) };
+    // An excerpt starts in the text, and not at a mere trace of a word.
+    const shown = mentions.filter(({ place, clue }) => place >= 0 && !clue.isTrace);
+    return { bonus, title, headings, windows: closeTogether(shown) };
   }
 
   /**

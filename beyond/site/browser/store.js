@@ -6,11 +6,7 @@
  * @typedef {{place: number, size: number, offset: number}} InName
  */
 
-/**
- * A word in a page. `places` are in the title, which ends at -1, and in the text, which starts at 0.
- * A common word's row has only the first: SiteIndex.places gives them all.
- * @typedef {{word: string, page: number, count: number, places: number[], names: InName[]}} Row
- */
+/** @typedef {{page: number, count: number, names: InName[]}} Row a word in a page */
 
 /**
  * A section of a page, or a part of a long one.
@@ -33,14 +29,24 @@
  */
 
 export const ASIDE = -10_000; // a page's names, folders, tags and defined names stand below this
+const MOST_AT_ONCE = 64; // downloads. A pasted log asks for hundreds, and the last would time out.
 const MOST_VOCABULARY = 40; // files of words, for a step that needs them all
+
+/** @type {{begun: number, waiting: ((value: null) => void)[]}} */
+const downloads = { begun: 0, waiting: [] };
 
 /** A JSON file beside this script. @param {string} path @param {RequestInit} [options] */
 export async function download(path, options) {
   const url = new URL(path, import.meta.url);
-  const reply = await fetch(url, { ...options, signal: AbortSignal.timeout(15_000) });
-  if (!reply.ok) throw new Error(`bm25lab: status ${reply.status} for ${url}`);
-  return reply.json();
+  if (++downloads.begun > MOST_AT_ONCE) await new Promise((start) => downloads.waiting.push(start));
+  try {
+    const reply = await fetch(url, { ...options, signal: AbortSignal.timeout(15_000) });
+    if (!reply.ok) throw new Error(`bm25lab: status ${reply.status} for ${url}`);
+    return await reply.json();
+  } finally {
+    downloads.begun--;
+    downloads.waiting.shift()?.(null);
+  }
 }
 
 /** 3, 2, 4 -> 3, 5, 9 @param {number[]} gaps */
@@ -204,18 +210,18 @@ export class SiteIndex {
 
   /** A word's row for each page that holds it. @param {string} word @returns {Promise<Row[]>} */
   async rows(word) {
-    if (!(await this.has(word))) return [];
+    const listing = this.gather((each) => each.filesOf("postings", word, word)); // saves a wait
+    if (!(await Promise.all([this.has(word), listing]))[0]) return [];
     return this.gather(async (language, start) =>
-      (await language.byPage("postings", word)).map(([page, [count, gaps, names = []]]) => {
-        const places = runningSums(gaps).filter((place) => place > ASIDE);
-        return { word, page: start + page, count, places, names: inNames(names) };
+      (await language.byPage("postings", word)).map(([page, [count, , names = []]]) => {
+        return { page: start + page, count, names: inNames(names) };
       }),
     );
   }
 
   /**
-   * page -> every place of a word, in order, those below ASIDE too. A common word's are a download
-   * of their own.
+   * page -> every place of a word, in order. The title ends at -1, and the text starts at 0.
+   * A common word's places are a download of their own.
    * @param {string} word
    * @returns {Promise<Map<number, number[]>>}
    */

@@ -1,7 +1,7 @@
 // What a query's last word may be on its way to. The Python has no such step: a command is whole.
 
-import { NUMBERS } from "./rules.js";
-import { each, Holding, lookUp, mostHeld, reading, termOf } from "./terms.js";
+import { NUMBERS, opens, SMALL_WORDS } from "./rules.js";
+import { each, Holding, lookUp, reading, termOf } from "./terms.js";
 import { BY_ITSELF, isKorean, isRun, len, nfkc, tokWords, typedWords } from "./words.js";
 /** @import { Postings } from "./postings.js" */
 /** @import { Reading } from "./terms.js" */
@@ -40,16 +40,15 @@ const endsInHangul = (text) => /[\u1100-\u1112\uac00-\ud7a3]$/.test(text);
 export function withLastUnfinished(words, query) {
   const [text, before, last] = [nfkc(query), words.at(-2), words.at(-1)];
   if (!last?.matters || !text.endsWith(last.text) || /[*+#]$/.test(text)) return words;
-  // A lone consonant is cut off as a word, but belongs to the one before: 검ㅅ is nearly 검색.
-  const both = before ? before.text + last.text : "";
-  if (
-    before &&
-    isKorean(both) &&
-    endsInHangul(both) &&
-    len(last.text) === 1 &&
-    text.endsWith(both)
-  ) {
-    return [...words.slice(0, -2), { ...last, text: both, core: before.core, isUnfinished: true }];
+  if (before && len(last.text) === 1 && text.endsWith(before.text + last.text)) {
+    if (opens("HIRAGANA", last.text) || isKorean(last.text)) return words; // a particle, as in APIの
+    // A lone consonant is cut off as a word, but belongs to the one before: 검ㅅ is nearly 검색.
+    if (isKorean(before.text) && endsInHangul(last.text)) {
+      return [
+        ...words.slice(0, -2),
+        { ...before, text: before.text + last.text, isUnfinished: true },
+      ];
+    }
   }
   return [...words.slice(0, -1), { ...last, isUnfinished: true }];
 }
@@ -68,13 +67,18 @@ async function koreanCompletions(index, text) {
 /** The tokens and rows that a word may become. @param {Postings} index @param {Typed} typed */
 async function completions(index, { text, core }) {
   const starting = async (/** @type {string} */ start) =>
-    [...(await index.starting(start)).keys()].slice(0, MOST_OFFERED);
-  if (endsInHangul(text)) return (await koreanCompletions(index, text)).slice(0, MOST_OFFERED);
-  // A run of two or more characters is found inside longer ones as it is.
-  if (isRun(core))
-    return len(text) > 1 ? [] : starting(/[ぁ-ゖ]/.test(text) ? text : BY_ITSELF + text);
+    [...(await index.starting(start)).keys()].filter((word) => !SMALL_WORDS.has(word));
+  if (endsInHangul(text)) return koreanCompletions(index, text);
+  if (isRun(core)) {
+    if (len(text) > 1) return []; // it is found inside longer runs as it is
+    return starting(opens("HIRAGANA", text) ? text : BY_ITSELF + text);
+  }
   const words = typedWords(core);
-  const [before, [last]] = [words.slice(0, -1).flatMap(tokWords), tokWords(words.slice(-1)[0])];
+  const [before, [last = ""]] = [
+    words.slice(0, -1).flatMap(tokWords),
+    tokWords(words.at(-1) ?? ""),
+  ];
+  if (before.length && /^\p{L}?$/u.test(last)) return [before.join(" ")]; // os.p says no more than os.
   return last ? (await starting(last)).map((word) => [...before, word].join(" ")) : [];
 }
 
@@ -86,15 +90,14 @@ async function completions(index, { text, core }) {
  */
 export async function withCompletions(index, typed, finding) {
   const completing = completions(index, typed).then((found) =>
-    lookUp(index, each(found, NUMBERS.OTHER_FORM)),
+    lookUp(index, each(found.slice(0, MOST_OFFERED), NUMBERS.OTHER_FORM)),
   );
   const [own, forms] = await Promise.all([finding, completing]);
   if (!forms.length) return own;
-  const [whole, lesser] = [true, false].map((is) =>
-    own.filter((r) => r.pages.size && is === (r.holding === Holding.WORD)),
-  );
+  const whole = own.filter((r) => r.pages.size && r.holding === Holding.WORD);
+  const lesser = own.filter((r) => r.holding < Holding.WORD);
   const term = termOf(index, forms);
-  if (mostHeld(own) < Holding.WORD) {
+  if (!whole.length) {
     const traces = lesser.map((r) => ({ ...r, holding: Holding.TRACE }));
     return [reading("completed", 1, [term], term.counts), ...traces];
   }

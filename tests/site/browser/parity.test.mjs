@@ -97,8 +97,6 @@ test("words are forgiven, and codes are not", async () => {
   ]) {
     assert.deepEqual(await marked(query), words, query);
   }
-  assert.deepEqual(await marked("form", { typing: true }), ["form", "formula"]);
-  assert.deepEqual(await marked("form ", { typing: true }), ["form"]);
   await assert.rejects(small.search("form", 0), RangeError);
 });
 

@@ -25,13 +25,14 @@ from .shelves import Pieces, dump
 
 FORMAT = 2  # raise it, here and in search.js, when an older script would misread the files
 SOURCES = Path(__file__).parent / "browser"
+INDENT_OR_COMMENT = re.compile(r"(?m)^ +| // .*|/\*\* @type .*? \*/ ")
 NAMED = 3  # pages, for each reason to leave some out
 
 
 def script() -> str:
     """The modules end to end: one download, and no old module cached beside a new one."""
     modules = [path.read_text("utf-8") for path in sorted(SOURCES.glob("*.js"))]
-    return re.sub(r"(?m)^ +", "", box.UNSHIPPED.sub("", "\n".join(modules)))
+    return INDENT_OR_COMMENT.sub("", box.UNSHIPPED.sub("", "\n".join(modules)))
 
 
 def site_files(site: Path, found: Crawl) -> dict[str, bytes]:

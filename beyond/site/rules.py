@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from unicodedata import category, is_normalized
+from unicodedata import category, is_normalized, normalize
 
 from .. import search
 from ..rank import (
@@ -61,8 +61,12 @@ def in_javascript(pattern: str) -> str:
 
 def plain_fold(char: str) -> str:
     """What words.js makes of a character, unless `folding` says otherwise."""
-    kind = category(char)
-    return char.lower() if kind[0] in "LN" or kind in ("Mn", "Mc") else "" if kind == "Cf" else " "
+    kind, base = category(char), normalize("NFD", char)[0]
+    if kind[0] == "L" and base < "\u0400":  # Latin and Greek lose their accents
+        return base.lower()
+    if kind == "Cf" or "\U000e0100" <= char <= "\U000e01ef":  # which only choose a kanji's shape
+        return ""
+    return char.lower() if kind[0] in "LN" or kind in ("Mn", "Mc") else " "
 
 
 def folding() -> dict[str, str]:

@@ -20,8 +20,10 @@ export function nfkc(text) {
 
 /** rules.py has the same, and lists the characters for which it is not enough. @param {string} char */
 function plainFold(char) {
-  if (/[\p{L}\p{N}\p{Mn}\p{Mc}]/u.test(char)) return char.toLowerCase();
-  return /\p{Cf}/u.test(char) ? "" : " ";
+  const [base] = char.normalize("NFD");
+  if (isAlpha(char) && base < "\u0400") return base.toLowerCase();
+  if (/[\p{Cf}\u{e0100}-\u{e01ef}]/u.test(char)) return "";
+  return /[\p{L}\p{N}\p{Mn}\p{Mc}]/u.test(char) ? char.toLowerCase() : " ";
 }
 
 /** Lower case, without accents, and with a space for each other mark. @param {string} text */

@@ -98,6 +98,8 @@ test("it says what was searched for instead, and which word no page has", async 
   await says("No page has “xylophone”.");
   await input.fill("xylophone");
   await says("No results");
+  await input.fill("flash ".repeat(20_000));
+  await says("a query may have 100,000 characters");
 });
 
 test("a question's small words are not marked", async (t) => {

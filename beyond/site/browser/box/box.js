@@ -211,7 +211,7 @@ export class SearchBox {
     const { says, offered } = this.settings;
     this.list(answer);
     this.menu.value = bestLanguage([answer.lang], offered);
-    if (!answer.hits.length) this.say(says.none);
+    if (!answer.hits.length) this.say(answer.refusal ?? says.none);
     else this.sayCount(explain(answer.changes, says) || answer.notes.join(" "));
   }
 

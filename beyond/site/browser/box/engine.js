@@ -12,6 +12,7 @@
  * @property {number} total
  * @property {Change[]} changes
  * @property {string[]} notes
+ * @property {string} [refusal] why the query was not searched for
  */
 
 const LONGEST_WAIT = 15_000; // milliseconds for the script, as store.js allows for each piece
@@ -37,9 +38,14 @@ export function loadEngine() {
  */
 async function answerIn(query, count, lang) {
   const { search } = await loadEngine();
-  const hits = await search(query, count, { lang, typing: true });
-  const { total, changes, notes } = hits;
-  return { query, lang, hits, total, changes, notes };
+  try {
+    const hits = await search(query, count, { lang, typing: true });
+    const { total, changes, notes } = hits;
+    return { query, lang, hits, total, changes, notes };
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    return { query, lang, hits: [], total: 0, changes: [], notes: [], refusal: error.message };
+  }
 }
 
 /**

@@ -106,7 +106,8 @@ async function lastStarts(index, words) {
   const places = await Promise.all(words.map((word) => startsOf(index, word)));
   let starts = places[0];
   for (let n = 1; n < words.length && starts.size; n++) {
-    const isNext = await (isRun(words[n - 1]) ? afterRun : afterWord)(index, words[n - 1]);
+    const word = words[n - 1];
+    const isNext = isRun(word) ? afterRun(word, n === 1) : await afterWord(index, word);
     /** @type {Places} */
     const found = new Map();
     for (const [page, before] of starts) {
@@ -163,15 +164,12 @@ async function afterWord(index, word) {
 }
 
 /**
- * The same for a run. Outside Korean it may be the end of a longer one, which has more tokens.
- * @param {Postings} index
+ * The same for a run. A phrase's first may end a longer run, whose further tokens are unknown.
  * @param {string} run
- * @returns {Promise<IsNext>}
+ * @param {boolean} isFirst
+ * @returns {IsNext}
  */
-async function afterRun(index, run) {
-  const tokens = tokWords(run);
-  const closing = await standing(index, tokens.slice(-1));
-  return (page, here, there) =>
-    (isKorean(run) ? there - here === tokens.length : there - here >= tokens.length) &&
-    closing(page, there - 1).length > 0;
+function afterRun(run, isFirst) {
+  const size = tokWords(run).length; // a Korean word's further tokens are always two
+  return (_, here, there) => (isFirst && !isKorean(run)) || there - here === size;
 }

@@ -22,7 +22,7 @@ export function nfkc(text) {
 function plainFold(char) {
   const [base] = char.normalize("NFD");
   if (isAlpha(char) && base < "\u0400") return base.toLowerCase();
-  if (/[\p{Cf}\u{e0100}-\u{e01ef}]/u.test(char)) return "";
+  if (/\p{Cf}|[\u{e0100}-\u{e01ef}]/u.test(char)) return "";
   return /[\p{L}\p{N}\p{Mn}\p{Mc}]/u.test(char) ? char.toLowerCase() : " ";
 }
 

@@ -10,7 +10,9 @@ export function formsToMark(word, page) {
   const [reading, core] = [word.readingIn(page), fold(word.instead || word.typed.core)];
   if (!word.typed.matters || !reading || reading.holding === Holding.TRACE) return [];
   // The page has the whole word, so its pieces are not marked where they stand without it.
-  if (["by itself", "inside a word"].includes(reading.name)) return [core, withoutEnding(core)];
+  if (["by itself", "inside a word"].includes(reading.name)) {
+    return [fold(word.typed.text), core, withoutEnding(core)];
+  }
   const terms = reading.name === "as typed" ? reading.terms.slice(0, 1) : reading.terms;
   const forms = terms.flatMap((term) => term.forms).filter(({ counts }) => counts.has(page));
   const tokens = forms.flatMap(({ text }) => text.replaceAll(BY_ITSELF, "").split(" "));

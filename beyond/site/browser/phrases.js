@@ -34,13 +34,18 @@ const phraseWords = (text) => text.match(regex("FOLDED_WORD_OR_RUN")) ?? [];
  */
 export async function withPhrase(index, phrase) {
   const words = phraseWords(fold(spellOut(phrase)));
-  const joined = words
-    .map((w, n) => (isRun(w) && isRun(words[n + 1] ?? "") ? w : `${w} `))
-    .join("");
-  const ways = await Promise.all([words, phraseWords(joined)].map((w) => lastStarts(index, w)));
+  const joined = words.map((w, n) => (isRun(w) && isRun(words[n + 1] ?? "") ? w : `${w} `));
+  const opensWithRun = words.length > 1 && isRun(words[0]);
+  const placed = opensWithRun && len(words[0]) === 1 ? words.slice(1) : words; // の has no token
+  const ways = await Promise.all([
+    lastStarts(index, placed),
+    joined.some((word) => !word.endsWith(" "))
+      ? lastStarts(index, phraseWords(joined.join("")))
+      : new Map(),
+  ]);
   const pages = [...withAny(ways)];
   // Places can't tell a word from part of an identifier, nor where a run of Japanese ends.
-  const isDoubtful = words.length > 1 && isRun(words[0]) && !isKorean(words[0]);
+  const isDoubtful = placed !== words || (opensWithRun && !isKorean(words[0]));
   if (pages.length > MOST_READ && !isDoubtful) return new Set(pages);
   const pattern = phrasePattern(words);
   const found = pages.map(async (page) => {

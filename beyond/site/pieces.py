@@ -173,7 +173,7 @@ def word_tables(batches: list[Batch]) -> dict[str, dict[str, str]]:
             found = json.loads(rows)
             if sum(len(places) for _, places, *_ in found) > MOST_PLACES:
                 common[word] = dump([gaps(ids), [places for _, places, *_ in found]])
-                bare = [[count, [], *names] for count, _, *names in found]
+                bare = [[count, (), *names] for count, _, *names in found]
                 postings[word] = dump([gaps(ids), bare, True])
     return {"words": words, "postings": postings, "common": common}
 

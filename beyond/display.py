@@ -120,7 +120,7 @@ def print_share(share: Share) -> None:
 
 def column_of_match(hit: Hit, line: str) -> int:
     """In bytes from 1, as Vim counts."""
-    start = min(hit.quote.marker.marks(line), default=0)
+    start = hit.quote.marker.first_match(line)
     return 1 + len(line[:start].encode())
 
 

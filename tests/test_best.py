@@ -102,6 +102,7 @@ class Forgiving(FolderTest):
             ("troublesh", "Troubleshooting", "troublesh*"),
             ("vari", "variables vary", "vari*"),
             ("permalnks", "Permalinks", "permalinks"),
+            ("frontmatter", "front matter", "front matter"),
             ("teh", "the", "the"),
             ("enviornmnt", "environment", "environment"),
             ("Versicherung", "Haftpflichtversicherung", "haftpflichtversicherung"),
@@ -174,9 +175,9 @@ class Snippets(FolderTest):
         self.assertEqual(self.best("zebra", "--passages")[0]["snippet"], "zebra | eats")
 
     def test_a_hidden_match_is_quoted_as_it_was_written(self):
-        self.write({"a.md": "Opening words.\n\n[link](/zebra)"})
+        self.write({"a.md": "Opening words.\n\nA ![b](c) [link](/zebra)."})
         [hit] = self.best("zebra")
-        self.assertEqual((hit["line"], hit["snippet"]), (3, "[link](/zebra)"))
+        self.assertEqual((hit["line"], hit["snippet"]), (3, "A ![b](c) [link](/zebra)."))
 
     def test_they_are_cut_between_words(self):
         for padding in range(9):

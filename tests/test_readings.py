@@ -19,6 +19,7 @@ CASES = [
     ("настройка", ["настройка", "настройки"], []),
     ("troublesh", ["troubleshooting"], ["trouble"]),
     ("cats", ["cat"], ["catsup"]),
+    ("configuration", ["a config file"], ["a con"]),
     # The same letters
     ("wifi", ["Wi-Fi | the Wi-Fi code", "cafe wifi"], ["fi wi"]),
     ("e-mail", ["send email now", "mail to e"], ["mail"]),
@@ -35,7 +36,23 @@ CASES = [
     ("max_retry", ["maxRetry"], ["retry"]),
     ("utf8", ["UTF-8"], ["utf 16 or 8"]),
     ("CS8508", [], ["CS8509 8508"]),
+    ("2.4.1", ["released v2.4.1"], ["1.4.2"]),
+    ("v18.2", ["Node 18.2"], ["2.18"]),
+    ("python3.11", ["Python 3.11"], ["Python 11"]),
+    ("2.5 GHz", ["at 2.5GHz"], ["5.2"]),
+    ("2024-5-3", ["at 2024-05-03T10:00Z"], ["2024-03-05"]),
+    ("20240503", ["2024-05-03"], ["2024-03-05"]),
+    ("code-block", ["some code-blocks here", "block of code"], ["code"]),
+    ("max_retries", ["max_retry"], ["max"]),
+    ("spring.datasorce.url", ["use spring.datasource.url", "url spring"], []),
+    ("/home/u/src/main/app.py", ["see src/main/app.py for it", "src/app/main.py"], []),
     # Without spaces
+    ("読込み", ["読み込みが遅い"], ["読書"]),
+    ("申し込み", ["申込はこちら"], ["申請"]),
+    ("만들다", ["파일을 만들었다"], ["만두"]),
+    ("먹다", ["밥을 먹었다"], ["먹이"]),
+    ("가을", [], ["가 나 다"]),
+    ("고양이", ["고양이를 본다"], ["고양시에 산다"]),
     ("ラーメン", [], ["エラーをメンバーに送る"]),
     ("京都", ["京都の寺を歩く", "東京都の条例"], ["都と京"]),
     ("焼き鳥", ["焼き鳥を食べる"], ["焼き魚と鳥"]),
@@ -51,6 +68,10 @@ CASES = [
     # Wording
     ("how do I rotate keys?", ["rotate the keys"], ["How do I | how do I join"]),
     ("why doesn't it start", ["start"], ["it doesn't"]),
+    ("don't", ["don't panic"], ["do not go"]),
+    ("can't log in", ["I can't log in", "you can log in"], []),
+    ("the otter’s den", ["an otter den"], ["it's the"]),
+    ("notes from team meeting held 2024-05-03", ["2024-05-03 dentist"], ["2024-03-05"]),
     ("to be or not to be", ["to be or not to be"], ["bee"]),
     ("for", ["the for loop"], ["while"]),
     ("PDF 어떻게 하나요", ["PDF를 넣는다"], ["어떻게 하나요"]),
@@ -140,6 +161,17 @@ class Quotes(FolderTest):
         self.assertEqual(
             self.quote("前の文。設定を\n保存する。次。", "保存"), (2, "設定を保存する。")
         )
+
+    def test_a_word_may_be_wrapped_where_there_are_no_spaces(self):
+        self.assertEqual(self.quote("使用数据\n库存储。", '"数据库"'), (1, "使用数据库存储。"))
+
+    def test_a_number_or_an_abbreviation_ends_no_sentence(self):
+        self.assertEqual(self.quote("1. Ask Dr. Smith. Go.", "smith"), (1, "1. Ask Dr. Smith."))
+
+    def test_an_editor_stands_on_what_was_typed(self):
+        self.write({"a.md": "Use -i.\n\nUse force, a key or -I, --force or a key ring"})
+        for asked, place in ("--force", ":3:25:"), ('"key ring"', ":3:38:"), ("-I", ":3:21:"):
+            self.assertIn(place, call(command, self.posts, "--vimgrep", "--", asked).out)
 
     def test_items_rows_and_code_are_not_joined(self):
         for text in "- red\n- fox", "|red|\n|fox|", "```\nfox\nred\n```":

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .. import search
 from ..index.segments import Document, IndexReader, Schema
 from ..text.page import Page, pages
-from .words import tok_words
+from .words import is_unspaced, tok_words
 
 # How many mentions in the text one mention in each field is worth
 WEIGHTS = {"title": 8, "name": 4, "heading": 2, "tag": 2, "folder": 2, "text": 1, "hidden": 0.25}
@@ -48,6 +48,19 @@ def in_lines(entries: list[list[str]]) -> str:
     return "\n".join([f" {' '.join(tokens)} " for tokens in entries])
 
 
+def unwrapped(page: Page) -> str:
+    """Its text, less the line breaks inside paragraphs of Japanese or Chinese: they end no word."""
+    if not page.kinds or not search.regex(r"\n[^\0-\x7f]").search(page.text):
+        return page.text
+    lines = page.text.split("\n")
+    parts = lines[:1]
+    for row in range(1, len(lines)):
+        ends = lines[row - 1][-1:], lines[row][:1]
+        is_wrapped = page.kinds[row - 1] == page.kinds[row] == "text"
+        parts += ["" if is_wrapped and all(map(is_unspaced, ends)) else "\n", lines[row]]
+    return "".join(parts)
+
+
 def fields_of(page: Page) -> Fields:
     """The tokens of each field that a reader sees."""
     entries = {
@@ -56,7 +69,7 @@ def fields_of(page: Page) -> Fields:
         "heading": page.headings,
         "tag": page.tags,
         "folder": page.folders,
-        "text": [page.text],
+        "text": [unwrapped(page)],
     }
     return {field: list(map(tok_words, texts)) for field, texts in entries.items()}
 

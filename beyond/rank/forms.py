@@ -9,7 +9,7 @@ from .. import search
 from ..index.segments import IndexReader
 from .terms import Holding, Reading, Term, look_up, most_held, term_of, with_all, with_any
 from .wording import SMALL_WORDS
-from .words import tok_words, typed_words
+from .words import parts_of, tok_words, typed_words
 
 # What one mention is worth, where a mention of the word as typed is worth 1
 OTHER_FORM = 0.75  # caches for caching, and configure for configuration
@@ -26,6 +26,7 @@ ENGLISH_ENDING = (
     "(?:al)?(?:ly|ity|ities|s)?"
 )
 OTHER_ENDING = ".{0,4}"
+DATE = r"^(\d{4})[-./]?(\d\d?)[-./]?(\d\d?)$"
 LONGEST_SPLIT = 30  # letters
 
 
@@ -36,7 +37,9 @@ def is_code(word: str) -> bool:
 
 def is_compound(core: str) -> bool:
     """Is it an identifier with parts, or several words joined by punctuation?"""
-    return len(typed_words(core)) > 1 or core.isascii() and len(tok_words(core)) > 1
+    return (
+        len(typed_words(core.replace("’", "'"))) > 1 or core.isascii() and len(tok_words(core)) > 1
+    )
 
 
 def same_stem(index: IndexReader, word: str) -> dict[str, float]:
@@ -49,6 +52,10 @@ def same_stem(index: IndexReader, word: str) -> dict[str, float]:
         if "\u0600" <= word[0] <= "\u06ff":  # Arabic joins its article to the word
             others += ["ال" + word, word.removeprefix("ال")]
     return {**dict.fromkeys(others, OTHER_FORM), word: 1}
+
+
+def is_plural_of(plural: str, word: str) -> bool:
+    return plural in (word + "s", word + "es", word[:-1] + "ies")
 
 
 def starting_alike(index: IndexReader, word: str) -> list[str]:
@@ -72,11 +79,20 @@ def spaced(index: IndexReader, word: str) -> Iterator[str]:
     if word.isascii() and word.isdigit():
         if 4 <= len(word) <= 15:
             yield f"{int(word):,}".replace(",", " ")
+        yield from date_rows(word)
     elif 4 <= len(word) <= LONGEST_SPLIT:
         is_known = word in index.postings
-        for cut in range(1, len(word) - 1):
+        for cut in range(1, len(word) - 1 if is_known else len(word)):
             if not (is_known and word[:cut] in SMALL_WORDS):  # format is not "for mat"
                 yield f"{word[:cut]} {word[cut:]}"
+
+
+def date_rows(text: str) -> list[str]:
+    """2024 05 03 and 2024 5 3, if the text is that date."""
+    if len(text) < 8 or not (date := search.regex(DATE).match(text)):
+        return []
+    year, month, day = map(int, date.groups())
+    return [f"{year} {month:02} {day:02}", f"{year} {month} {day}"]
 
 
 def as_typed(index: IndexReader, term: Term, holders: search.Counts) -> Term:
@@ -117,21 +133,38 @@ def of_a_prefix(index: IndexReader, start: str) -> list[Reading]:
     return [Reading("completed", 1, [term], term.counts)]
 
 
+def rows_for(index: IndexReader, core: str) -> dict[str, float]:
+    """{row: worth} for a compound's parts in their order: python3.11 may be written Python 3.11."""
+    names = typed_words(core.replace("’", "'"))
+    parts = [p for name in names for p in (parts_of(name) if name.isascii() else tok_words(name))]
+    if len(parts) < 2:
+        return {}
+    *start, last = parts
+    rows = {
+        " ".join([*start, form]): worth
+        for form, worth in same_stem(index, last).items()
+        if form == last or is_plural_of(form, last) or is_plural_of(last, form)
+    }
+    if len(names) > 1:
+        rows[" ".join(tok_words(core))] = 1
+    return rows | dict.fromkeys(date_rows(core), 1)
+
+
 def of_a_compound(index: IndexReader, core: str) -> list[Reading]:
     """The whole, in its order; the same letters, spelt another way; and only then its parts."""
-    tokens, is_identifier = tok_words(core), len(typed_words(core)) == 1
-    names = tokens[1:] if is_identifier else tokens  # an identifier's first token is all of it
-    letters = "".join(search.fold(search.spell_out(core)).split()).replace("_", "")
+    words = search.fold(search.spell_out(core)).split()
+    is_identifier, letters = len(words) == 1, "".join(words).replace("_", "")
+    names = [token for token in tok_words(core) if [token] != words]
     is_number = letters.isdigit()
 
-    holders = index.postings.counts(tokens[0]) if is_identifier else {}
-    worths = {tokens[0]: 1.0} if is_identifier else {}
+    holders = index.postings.counts(words[0]) if is_identifier else {}
+    worths = rows_for(index, core)
     joined: dict[str, float] = {}
-    if len(names) > 1:
-        worths[" ".join(names)] = 1
-        if not is_number or len(letters) > 3 and "." not in core and ":" not in core:
-            joined = same_stem(index, letters)  # K4 for K-4, but not 311 for 3.11
-    whole = term_of(index, core.lower(), look_up(index, worths | joined, skipped=holders))
+    if worths and (not is_number or len(letters) > 3 and "." not in core and ":" not in core):
+        joined = same_stem(index, letters)  # K4 for K-4, but not 311 for 3.11
+    if is_identifier:
+        worths[words[0]] = 1
+    whole = term_of(index, core.lower(), look_up(index, joined | worths, skipped=holders))
     if is_identifier:
         joined = {}  # but a page with email has both parts of e-mail
     parts = [

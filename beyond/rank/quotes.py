@@ -18,6 +18,12 @@ from .words import is_ascii_but_for_punctuation, is_run
 LONGEST = 2000  # characters of a line that are marked, around its first match
 
 
+def find_whole(typed: str, text: str) -> int:
+    """Where it stands, but not as part of something longer, as --force is of --force-all. Or -1."""
+    found = re.search(rf"(?<![\w-]){re.escape(typed)}(?![\w-])", text, re.ASCII)
+    return found.start() if found else -1
+
+
 class Marker:
     """Finds a query's terms in text. `terms` is {a token: (the term it stands for, its idf)}."""
 
@@ -26,16 +32,22 @@ class Marker:
         tokenize: search.Tokenizer,
         terms: dict[str, tuple[str, float]],
         keeps_punctuation: bool = False,
+        verbatim: Sequence[str] = (),  # phrases, flags and compounds, as they were typed
     ) -> None:
         self.tokenize, self.terms = tokenize, terms
         self.singles = [token for token, (term, _) in terms.items() if term == f"*{token}*"]
-        self.keeps_punctuation = keeps_punctuation
+        self.keeps_punctuation, self.verbatim = keeps_punctuation, verbatim
 
     def worth(self, line: str) -> float:
         """The idf of the query's terms that the line holds."""
         tokens = self.terms.keys() & self.tokenize(line)
         tokens.update(single for single in self.singles if single in line)
         return fsum(dict(self.terms[token] for token in tokens).values())
+
+    def first_match(self, line: str) -> int:
+        """Where an editor should stand: on what was typed verbatim, or else on any term."""
+        places = [find_whole(typed.lower(), line.lower()) for typed in self.verbatim]
+        return min([place for place in places if place >= 0] or self.marks(line), default=0)
 
     def words(self, line: str) -> Iterator[re.Match[str]]:
         word = f"[{search.PAIRED}]+|{search.LETTERS}"

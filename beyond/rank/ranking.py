@@ -22,6 +22,12 @@ K1, B = 2.0, 0.6  # weighted counts run higher than plain ones, so they saturate
 AGAIN = 30  # how many pages get the second look
 
 
+def holding_any(words: list[Word]) -> set[int]:
+    """The pages that hold enough of one of these words to be hits."""
+    enough = (r for word in words for r in word.readings if r.holding >= Holding.PARTS)
+    return set().union(*(reading.pages for reading in enough))
+
+
 class Ranking:
     """One query's scores, in an index of fields.SCHEMA."""
 
@@ -32,11 +38,9 @@ class Ranking:
         self.look = SecondLook(self.words, sequence)
         self.total_idf = self.look.total
         self.bonuses: dict[int, dict[str, float]] = {}  # of the pages that got a second look
-        self.hits: set[int] = set()
-        for word in self.words:
-            for reading in word.readings:
-                if word.typed.matters and reading.holding >= Holding.PARTS:
-                    self.hits.update(reading.pages)
+        self.hits = holding_any([word for word in self.words if word.typed.matters])
+        if not self.hits:  # a log's date or path is better than nothing
+            self.hits = holding_any([word for word in self.words if not word.typed.is_small])
 
     def top(self, k: int, wanted: Wanted = lambda doc: True) -> dict[int, float]:
         """{document: score} of the k best among the wanted ones."""

@@ -8,7 +8,7 @@ reading of some word that matters. docs/best.md teaches this; site/browser/readi
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .. import search
@@ -89,7 +89,7 @@ def readings_of(index: IndexReader, typed: Typed, joined: Sequence[str] = ()) ->
         term = exactly(index, " ".join(tokens))
         return [Reading("as typed", 1, [term], term.counts)]
     if core.endswith("*"):
-        return forms.of_a_prefix(index, tok_words(core)[0])
+        return forms.of_a_prefix(index, search.fold(search.spell_out(core)).split()[0])
     if is_run(core):
         return unspaced.of_a_run(index, typed)
     if forms.is_compound(core):
@@ -99,26 +99,36 @@ def readings_of(index: IndexReader, typed: Typed, joined: Sequence[str] = ()) ->
 
 def read_word(index: IndexReader, typed: Typed, joined: Sequence[str], may_guess: bool) -> Word:
     """A word with its readings. Only if pages hold none of them is another word tried."""
-    readings, instead = readings_of(index, typed, joined), None
-    if typed.matters and most_held(readings) < Holding.WORD:
-        guessed: list[Reading] = []
-        word = typed.core if is_run(typed.core) else search.fold(typed.core)
-        meant = spelling.guess(word, index.postings) if may_guess and " " not in word else []
-        for other in meant:
-            guessed += readings_of(index, Typed(other, other))
+    readings = [reading for reading in readings_of(index, typed, joined) if reading.pages]
+    if not typed.matters:
+        return Word(typed, readings)
+    if most_held(readings) == Holding.WORD:
+        found = [form.text for form in readings[0].terms[0].forms]
+        is_split = readings[0].name == "another form" and all(" " in text for text in found)
+        return Word(typed, readings, found[0] if is_split else None)  # "log in" may not be login
+    for meant in guesses(index, typed.core) if may_guess else []:
+        guessed = [r for word in meant for r in readings_of(index, Typed(word, word)) if r.pages]
         if most_held(guessed) == Holding.WORD:
-            readings = sorted(guessed + readings, key=lambda reading: -reading.holding)
-            instead = " ".join(meant)
-        elif most_held(readings) == Holding.PARTS:
-            instead = " ".join(parts_of(index, typed.core))
-        else:
-            instead = ""
-    return Word(typed, [reading for reading in readings if reading.pages], instead)
+            best_first = sorted(guessed + readings, key=lambda reading: -reading.holding)
+            return Word(typed, best_first, " ".join(meant))
+    parts = parts_searched(index, typed.core, readings)
+    return Word(typed, readings, " ".join(parts))
 
 
-def parts_of(index: IndexReader, core: str) -> list[str]:
-    """What a note names as the parts of a word."""
+def guesses(index: IndexReader, core: str) -> Iterator[list[str]]:
+    """What to try in place of a word, in order. Any word of one guess will do."""
+    word = core if is_run(core) else search.fold(core)
+    if " " not in word:
+        yield spelling.guess(word, index.postings)
+    elif not core.endswith("*"):
+        for other in spelling.guess_compound(core, index.postings):
+            yield [other]
+
+
+def parts_searched(index: IndexReader, core: str, readings: list[Reading]) -> list[str]:
+    """What a note names as the parts of a word, if those make hits."""
+    if most_held(readings) < Holding.PARTS:
+        return []
     if is_run(core):
         return unspaced.words_within(index, core)
-    whole = search.fold(core)
-    return [token for token in tok_words(core) if token != whole and token in index.postings]
+    return [term.label for term in readings[0].terms if term.counts]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import fsum
@@ -13,12 +12,13 @@ from ..text.markdown import plain_line
 from ..text.page import Page
 from .fields import Tokens
 from .query import folded, phrase_starts
-from .quotes import Marker, Quote
+from .quotes import Marker, Quote, find_whole
 from .second_look import Clues, Mention, SecondLook, mentions_in, value_of
-from .words import is_korean, is_run, tok_words
+from .words import is_run, is_unspaced, tok_words
 
 NEW_BLOCK = r"[\s>]*(?:[-*+]\s|\d+[.)]\s|\||$)"  # an item, a table's row, or an empty line
-SENTENCE_END = r"(?<!\.\w)[.!?][\"')\]”]* (?![a-z])|[。！？][」）]*"  # but not e.g.
+NO_END = r"(?<!\.\w)(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bvs)(?<!^\d)(?<!^\d\d)"  # e.g., Dr., 1.
+SENTENCE_END = rf"(?:{NO_END}\.|[!?])[\"')\]”]* (?![a-z\d])|[。！？][」）]*"
 MOST_TRIED = 5  # paragraphs, once one has a match
 SOUGHT_LAST = 0.2  # of the query's idf: its commonest words stand everywhere, and lead nowhere
 PHRASE = 1000.0  # what a quoted phrase is worth, which is more than any words
@@ -76,8 +76,7 @@ class Paragraphs:
         line = self.lines[row]
         if self.kinds[row] != "code":
             line = plain_line(line.replace("|", " | ") if line.startswith("|") else line)
-        has_no_spaces = line[-1:].isalpha() and is_run(line[-1]) and not is_korean(line[-1])
-        return line if has_no_spaces or line.endswith("、") else line + " "
+        return line if is_unspaced(line[-1:]) or line.endswith("、") else line + " "
 
     def is_title(self, text: str) -> bool:
         """Is it the title or the heading that a hit shows anyway?"""
@@ -112,7 +111,7 @@ class Finder:
                 self.clues[first] = held
         # A flag or a compound is best quoted just as it was typed: --force, and not force.
         self.literals = {
-            word.typed.text.lower(): word.idf
+            word.typed.text: word.idf
             for word in words
             if word.typed.matters and not word.typed.text.replace("*", "").isalnum()
         }
@@ -126,7 +125,7 @@ class Finder:
                 is_stray = len(first) == 1 and is_run(first) and len(words[word].typed.core) > 1
                 if not is_stray:  # one kanji of a word is not marked where it stands alone
                     marked |= dict.fromkeys([first, *rest], (str(term), value))
-        self.marker = Marker(tok_words, marked)
+        self.marker = Marker(tok_words, marked, verbatim=[*phrases, *self.literals])
 
     def in_text(self, page: Page) -> Quote | None:
         """The sentence with the most of the query, and of those the first with it in a row."""
@@ -158,7 +157,7 @@ class Finder:
         unsought = fsum(self.values.values())
         enough = SOUGHT_LAST * unsought if quickly else -1
         groups = [(rows, PHRASE) for rows in phrase_rows]
-        groups += [(set(rows_with(text, typed)), idf) for typed, idf in self.literals.items()]
+        groups += [(set(rows_with(text, it.lower())), idf) for it, idf in self.literals.items()]
         for term in sorted(self.values, key=lambda term: -self.values[term]):
             if unsought < enough:
                 break
@@ -179,8 +178,8 @@ class Finder:
         mentions = mentions_in(tok_words(text), self.clues)
         value = value_of(mentions)
         for literal, bonus in self.literals.items():
-            if literal in text.lower() and is_whole(literal, text.lower()):
-                value += bonus
+            if literal.lower() in text.lower() and find_whole(literal.lower(), text.lower()) >= 0:
+                value += bonus if literal in text else bonus * 0.9  # -i is not -I
         value += PHRASE * sum(any(True for _ in phrase_starts(p, text)) for p in self.phrases)
         return round(value, 9), len(neighbours_in(mentions))
 
@@ -202,12 +201,12 @@ class Finder:
     def in_markup(self, page: Page) -> Quote | None:
         """The line with the most of the query as it was written: a tag, a link or a comment."""
         number, line = max(page.markup, key=lambda line: self.worth(line[1]), default=(0, ""))
-        return Quote(number, line, self.marker, True) if self.worth(line)[0] else None
-
-
-def is_whole(literal: str, text: str) -> bool:
-    """Is it in the text, and not as part of something longer, as --force is of --force-all?"""
-    return bool(re.search(rf"(?<![\w-]){re.escape(literal)}(?![\w-])", text, re.ASCII))
+        if not self.worth(line)[0]:
+            return None
+        if number >= page.start_line:  # of such a line, `markup` has only the marks
+            written = dict(zip(page.numbers, page.written.split("\n")[1:]))
+            line = written.get(number, line)
+        return Quote(number, line, self.marker, True)
 
 
 def neighbours_in(mentions: list[Mention]) -> set[tuple[int, int]]:

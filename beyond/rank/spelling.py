@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from .. import search
 from ..index.segments import MergedPostings
-from .forms import is_code
+from .forms import is_code, is_compound
 from .words import BY_ITSELF, KATAKANA, by_itself, is_korean, is_run
 
 LONGEST_GUESSED = 64  # letters; no longer word is guessed at
+LONGEST_COMPOUND = 200
+PLAIN_PART = "[A-Za-z]{3,64}"
+SHORTEST_START = 6  # letters
 MOST_LONGER = 5
 SHORTEST_RUN = 5  # letters. In a shorter one, any change makes another word.
 OTHER_KANA = {code + a: code + b for code in range(0x3041, 0x3097) for a, b in ((0, 96), (96, 0))}
@@ -26,11 +30,31 @@ def guess(word: str, postings: MergedPostings) -> list[str]:
         return [plain]
     if len(word) > 1 and postings.starting(word):
         return [word + "*"]
+    if near := near_spelling(word, postings):
+        return [near]
+    return longer_words(word, postings) or shorter_word(word, postings)
+
+
+def guess_compound(core: str, postings: MergedPostings) -> list[str]:
+    """Other compounds to try: this one with its typos mended, and a path's shorter tails."""
+    if len(core) > LONGEST_COMPOUND:
+        return []
+    steps = search.regex(r"[/\\]").split(core)
+    tails = ["/".join(steps[start:]) for start in range(1, len(steps))]
+
+    def mended(name: re.Match[str]) -> str:
+        word = name[0].lower()
+        is_known = word in postings or postings.starting(search.stem(word))
+        return name[0] if is_known else near_spelling(word, postings) or name[0]
+
+    respelt = core if tails[1:] else search.regex(PLAIN_PART).sub(mended, core)
+    return [other for other in [respelt, *tails] if other != core and is_compound(other)]
+
+
+def near_spelling(word: str, postings: MergedPostings) -> str:
     # Most slips leave the first letter first or second, and those words are quick to go through.
     likely = {*postings.starting(word[0]), *postings.starting(word[1::-1])}
-    if near := nearest(word, likely, postings) or nearest(word, postings, postings):
-        return [near]
-    return longer_words(word, postings)
+    return nearest(word, likely, postings) or nearest(word, postings, postings)
 
 
 def guess_run(run: str, postings: MergedPostings) -> list[str]:
@@ -89,3 +113,9 @@ def longer_words(word: str, postings: search.Postings) -> list[str]:
     """The commonest words that hold this one, as Haftpflichtversicherung holds Versicherung."""
     found = [term for term in postings if word in term and term[0] != "#"] if len(word) > 4 else []
     return sorted(found, key=lambda term: (-len(postings[term]), term))[:MOST_LONGER]
+
+
+def shorter_word(word: str, postings: search.Postings) -> list[str]:
+    """The longest word that this one starts with, as configuration does with config."""
+    starts = (word[:size] for size in range(len(word) - 1, SHORTEST_START - 1, -1))
+    return [start for start in starts if start in postings][:1]

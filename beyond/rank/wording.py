@@ -10,7 +10,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .. import search
-from .words import HANGUL, HIRAGANA, KANJI, KATAKANA, is_korean, tok_words, without_ending
+from .words import (
+    HANGUL,
+    HIRAGANA,
+    KANA_ENDING,
+    KANJI,
+    KATAKANA,
+    PARTICLE,
+    is_korean,
+    tok_words,
+    without_ending,
+)
 
 ENGLISH = """a about also am an and any anyone anything are as at be because been being between but
     by can could did do does doing during for from had has have he her his how i if in into is it
@@ -21,18 +31,16 @@ KOREAN = """어떻게 어떤 어디 어디서 언제 왜 무엇 무엇인가요 
     할까요 하면 하려면 해야 하는 합니다 있나요 있는 있어요 있습니다 싶어요 싶습니다 싶은데
     수 것 좀 때 이 그 및 또는""".split()
 CHINESE = "怎么样 为什么 如何 怎么 怎样 什么 哪里 哪些 是否 可以 请问 吗 呢".split()
-SMALL_WORDS = frozenset([*ENGLISH, *KOREAN, *CHINESE])
+SMALL_WORDS = frozenset([*ENGLISH, *KOREAN, *CHINESE, "何"])
 
-CONTRACTION = r"(?<=[A-Za-z])(?:(?<![Cc]a)n['’]t|['’](?:[stmd]|re|ve|ll))(?![A-Za-z])"  # doesn't
+CONTRACTION = r"['’](?:[stmd]|re|ve|ll)(?![A-Za-z])"  # of doesn't, it's and page's
 JOINER = r"[-./\\@]|::|->|:(?=\d)|(?<=\d),(?=\d{3}(?!\d))"  # K-4, a::b, 10:30, 12,500
-OPENER = r"(?<![^ ])(?:--?|/)|[A-Z]:\\"  # of a flag or a path
+OPENER = r"(?<![^ ])(?:--?|~?/|\.)|[A-Z]:\\"  # of a flag, a path or a dotfile
 DATE_OR_PATH = r"\d[\dT:,./-]{6,40}\d|\d:\d|/[^/]*/|\\|\.[a-z]{1,9}:\d"
 LOG_LINE = 5  # words. In a query of so many, a date or a path is taken for part of a pasted log.
 
 # Japanese has no spaces, but its script changes between words: アプリ|に|古い|データ|が|返る.
 # Chinese and Thai give no such sign, so all that stands between two small words is one word.
-PARTICLE = "[のをにはがとへもでやか]"
-KANA_ENDING = f"(?:(?!{PARTICLE}){HIRAGANA})"  # of a verb or an adjective, as in 古い and 焼き鳥
 GRAMMAR = (  # how the commonest words in hiragana start: する, これ, どう, ため and so on
     "[すしさせでだ]|[こそあど][のれこう]|な[にぜんいるっり]|い[つるいま]|あ[るりっ]"
     "|ため|こと|もの|よう|とき|つい|おい"
@@ -64,7 +72,8 @@ def small(text: str) -> Typed:
 def chunk_pattern(letters: str) -> str:
     """Matches a word or a compound, with its star if it has one."""
     part = rf"{letters}(?:\+\+|#(?![A-Za-z0-9]))?"
-    return rf"(?:{OPENER})?{part}(?:(?:{JOINER})(?!{letters}\*){part})*(?:\*(?![*A-Za-z0-9]))?"
+    compound = rf"{part}(?:(?:{JOINER})(?!{letters}\*){part})*"
+    return rf"(?:{OPENER})?{compound}(?:\*(?![*A-Za-z0-9])|{CONTRACTION})?"
 
 
 CHUNK = f"([{search.PAIRED}]+)|{chunk_pattern(search.LETTERS)}"
@@ -73,15 +82,16 @@ ASCII_CHUNK = chunk_pattern(r"\w+")  # the same for ASCII, and 5 ms quicker to c
 
 def split(text: str) -> list[Typed]:
     """A query's words in their order. If none of them matters, they all do."""
-    text = search.regex(CONTRACTION).sub("", " ".join(search.nfkc(text).split()))
+    text = " ".join(search.nfkc(text).split())
     words: list[Typed] = []
     for chunk in search.regex(ASCII_CHUNK if text.isascii() else CHUNK).finditer(text):
-        if chunk[0].lower() in SMALL_WORDS:
+        bare = search.regex(CONTRACTION).sub("", chunk[0])
+        if bare.lower() in SMALL_WORDS or chunk[0].endswith(("n't", "n’t")):
             words.append(small(chunk[0]))
         elif chunk.lastindex:
             words += words_in(chunk[0])
-        elif tok_words(chunk[0]):
-            words.append(Typed(chunk[0], chunk[0].lstrip("-/")))
+        elif tok_words(bare):
+            words.append(Typed(chunk[0], bare.lstrip("-~/.")))
     if is_long(words):
         is_noise = search.regex(DATE_OR_PATH).search
         words = [word._replace(matters=False) if is_noise(word.text) else word for word in words]
@@ -99,7 +109,7 @@ def words_in(run: str) -> Iterator[Typed]:
     """The words of a run. The pairs between and across them are its wording."""
     done = 0  # where the first pair starts that has not been given yet
     for found in search.regex(WORD_IN_A_RUN).finditer(run):
-        if found.lastindex:
+        if found.lastindex and found[0] not in SMALL_WORDS:
             start, word = found.start(found.lastindex), found[found.lastindex]
             core = without_ending(word) if is_korean(word) else word
             yield from small_pairs(run[done : start + 1])

@@ -11,6 +11,7 @@ from .. import search
 BLANK_PUNCTUATION = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))  # for bytes.translate
 TYPOGRAPHY = dict.fromkeys(map(ord, "‘’“”–—…•→\xa0"), " ")  # for str.translate
 ACCENTED = r"[^\W\d_\u0250-\u1dff\u1f00-\U0010ffff]+"  # a word in Latin letters
+AROUND_A_NUMBER = r"^[vV](?=\d)|^(?!0x)(\d+)(?=[A-Za-z])"  # the v before it, or the unit after
 WORD_OR_RUN = f"({search.LETTERS})|([{search.PAIRED}\u200b]+)"
 
 KANJI, HANGUL = f"[{search.HAN}]", f"[{search.HANGUL}]"
@@ -24,15 +25,22 @@ SINGLES = f"{KANJI}|^{HANGUL}"  # a kanji may be a word; so may 락 in 락을
 # itself, and in 東京都 it doesn't. Such a word is also filed whole, after this mark.
 BY_ITSELF = "="
 STRETCH = f"{KATAKANA}|{KANJI}+|{HANGUL}+"
+PARTICLE = "[のをにはがとへもでやか]"
+KANA_ENDING = f"(?:(?!{PARTICLE}){HIRAGANA})"  # of a verb or an adjective, as in 古い and 焼き鳥
+NO_KANA = "[^\u3041-\u30ff]"  # in a Japanese run that is a kanji, and much quicker to compile
+KANJI_WITH_KANA = f"(?<!{NO_KANA}){NO_KANA}(?:{KANA_ENDING}{{1,2}}{NO_KANA}(?!{NO_KANA}))+"
 LONGEST_KANJI_WORD, LONGEST_WORD = 6, 20  # characters; more is a clause
-# What follows the stem of a Korean word. Many nouns end like a particle, as 결과 does, so the first
-# two kinds leave at least two syllables.
+# What follows the stem of a Korean word. Many nouns end like a particle, as 결과 and 가을 do. So a
+# stem of one syllable loses only the particles that can follow it, which depends on its last sound.
+VOWEL_LAST = "[" + "".join(map(chr, range(0xAC00, 0xD7A4, 28))) + "]"  # 가, 개, 갸...
 KOREAN_ENDING = "|".join(
     [
         "(?<=..)(?:[하한할함합해했되된될됨됩돼됐]|시[키킨킬켜]).*$",  # a verb made from a noun
         "(?<=..)들?(?:에서|에게|으로|부터|까지|처럼|보다|이나|이란|[에로와과만])?[은는이가을를의도]?$",
-        "(?<=.)(?:에서?는?|으로|[은는을를])$",
+        "(?<=..)[다기]$",
+        f"(?<=.)(?:에서?는?|으로|[는를]|(?<!{VOWEL_LAST})[은을다])$",
         "(?<=.)[었았였]?(?:으?(?:려면|려고|면서|세요|니까)|으면|습니다|입니다|[인는]가요|나요|[어아]요|는데)$",
+        "(?<=.)[었았였는]다$",
     ]
 )
 
@@ -60,8 +68,10 @@ def tokens_of(typed: str) -> list[str]:
         whole = typed.lower()
         if typed.isalpha() and typed[1:] == whole[1:]:  # most words
             return [whole]
-        parts = search.regex(search.JOINT).sub(" ", typed).lower().split()
-        return [whole] if parts == [whole] else [whole, *parts]
+        if (parts := parts_of(typed)) == [whole]:
+            return parts
+        # The number of 2.5GHz stays beside its start, and so does that of v2.5 beside its end.
+        return [*parts, whole] if typed[0].isdigit() else [whole, *parts]
     if is_ascii_but_for_punctuation(typed):
         return tok_words(typed.translate(TYPOGRAPHY))
     tokens = []
@@ -69,6 +79,7 @@ def tokens_of(typed: str) -> list[str]:
         if run:
             tokens += pieces_of(run)
             tokens += filter(None, map(by_itself, search.regex(STRETCH).findall(run)))
+            tokens += map(by_itself, search.regex(KANJI_WITH_KANA).findall(run))
         elif word.isascii():
             tokens += TOKENS[word]
         else:
@@ -79,6 +90,12 @@ def tokens_of(typed: str) -> list[str]:
 
 
 TOKENS = search.Table(tokens_of)  # most words repeat
+
+
+def parts_of(name: str) -> list[str]:
+    """getRetries -> get, retries; 64bit -> 64, bit; v2 -> 2"""
+    name = search.regex(AROUND_A_NUMBER).sub(r"\1 ", name)
+    return search.regex(search.JOINT).sub(" ", name).lower().split()
 
 
 def pieces_of(run: str) -> list[str]:
@@ -95,9 +112,11 @@ def by_itself(stretch: str) -> str:
 
 
 def without_ending(stretch: str) -> str:
-    """서버에서 -> 서버, 설정하려면 -> 설정, and サーバー -> サーバ, since both are written."""
+    """서버에서 -> 서버; and サーバー -> サーバ and 読み込 -> 読込, since both are written."""
     if is_korean(stretch) and (ending := search.regex(KOREAN_ENDING).search(stretch)):
         return stretch[: ending.start()]
+    if not search.regex(HIRAGANA).match(stretch):
+        stretch = search.regex(HIRAGANA).sub("", stretch)
     return stretch.removesuffix("ー") if len(stretch) > 3 else stretch
 
 
@@ -109,6 +128,11 @@ def is_ascii_but_for_punctuation(text: str) -> bool:
 def is_run(word: str) -> bool:
     """Does it start with a character of the scripts that are cut into pairs?"""
     return not word.isascii() and bool(search.regex(f"[{search.PAIRED}]").match(word))
+
+
+def is_unspaced(char: str) -> bool:
+    """Is it a letter of a script that puts no spaces between words?"""
+    return char.isalpha() and is_run(char) and not is_korean(char)
 
 
 def is_korean(word: str) -> bool:

@@ -66,7 +66,9 @@ export async function read(index, text, quoted, typing) {
   const found = await Promise.all(
     distinct.map((word) => {
       const finding = readingsOf(index, word, joined.get(word.core));
-      return word.isUnfinished ? withCompletions(index, word, finding) : finding;
+      return word.isUnfinished
+        ? withCompletions(index, word, finding, typed.length === 1)
+        : finding;
     }),
   );
   let unknown = 0;

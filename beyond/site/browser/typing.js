@@ -87,8 +87,9 @@ async function completions(index, { text, core }) {
  * @param {Postings} index
  * @param {Typed} typed
  * @param {Promise<Reading[]>} finding its own
+ * @param {boolean} isAlone whether it is the query's only word
  */
-export async function withCompletions(index, typed, finding) {
+export async function withCompletions(index, typed, finding, isAlone) {
   const completing = completions(index, typed).then((found) =>
     lookUp(index, each(found.slice(0, MOST_OFFERED), NUMBERS.OTHER_FORM)),
   );
@@ -104,5 +105,8 @@ export async function withCompletions(index, typed, finding) {
   // A rare defaultdict must not outweigh a common default, so it takes that word's idf if less.
   const idfs = whole.map((r) => r.terms.reduce((total, t) => total + t.idf, 0));
   term.idf = Math.min(term.idf, ...idfs);
-  return [...whole, reading("completed", COMPLETED, [term], term.counts), ...lesser];
+  // Nor may a stray ind outweigh the other words of "create ind", and with them CREATE INDEX.
+  const share = isAlone ? 1 : term.idf / Math.max(...idfs);
+  const asItStands = whole.map((r) => ({ ...r, worth: r.worth * share }));
+  return [...asItStands, reading("completed", COMPLETED, [term], term.counts), ...lesser];
 }

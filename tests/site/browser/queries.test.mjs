@@ -53,6 +53,19 @@ test("a whole word comes before its completions, and only the last word has any"
   }
 });
 
+test("a stray word does not hide the completion that the other words point to", async () => {
+  const pages = {
+    "index.html": "<h1>Create index</h1>How.",
+    "stray.html": "<h1>Types</h1>An ind.",
+  };
+  for (let n = 0; n < 20; n++)
+    pages[`${n}.html`] = `<h1>${n}</h1>${n % 2 ? "index" : "create"} ${n}`;
+  publish("stray", pages);
+  const small = await importFrom(`${host.url}stray/bm25lab/search.js`);
+  const first = async (query) => (await small.search(query, 1, { typing: true }))[0].title;
+  assert.deepEqual([await first("create ind"), await first("ind")], ["Create index", "Types"]);
+});
+
 test("a word that no page holds is named, while typing too", async () => {
   const hits = await typing("exhuasted 날씨");
   assert.deepEqual(hits.notes, [

@@ -13,7 +13,7 @@ from .terms import Reading
 from .words import is_run
 
 WINDOW = 20  # tokens
-RULES = {"title match": 2.0, "heading match": 2.0, "close together": 0.5, "side by side": 0.5}
+RULES = {"title match": 2.0, "heading match": 2.0, "close together": 0.5, "side by side": 1.0}
 
 
 class Clue(NamedTuple):

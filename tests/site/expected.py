@@ -53,6 +53,8 @@ MORE_CASES = {
     "go-go": "go go go go go",
     '"javascript runs"': "JavaScript runs",
     '"cafe au lait"': "un café au lait",
+    '"a 64bit v2 build"': "a 64bit v2 build",
+    '"won\'t start"': "it won’t start",
     '"red fox"': "the red and brown fox",
     '"設定API"': "ファイルの設定APIを使う",
     '"설정 파일"': "설정을 파일에",
@@ -115,7 +117,15 @@ def slips(page: Page, chance: random.Random) -> list[str]:
     start, end = word[:cut], word[cut:]
     misspelt = [start + end[1:], start + end[1::-1] + end[2:], start + chance.choice(word) + end]
     compounds = [word for word in words if not is_run(word) and tok_words(word)[1:]] or words
-    joined = [a + b, f"{a}-{b}", f"{a}_{b}", f"{a} {b}", f"{start} {end}"]
+    joined = [
+        a + b,
+        f"{a}.{misspelt[0]}",
+        f"/x/{a}/{b}",
+        f"{a}-{b}",
+        f"{a}_{b}",
+        f"{a} {b}",
+        f"{start} {end}",
+    ]
     line = chance.choice(page.text.split("\n"))[:200].replace('"', "")
     asked = [page.title, *page.headings[:2], line, chance.choice(compounds), f'"{a} {b}"']
     return [*asked, *misspelt, *joined, word[:5], word[:5] + "*"]

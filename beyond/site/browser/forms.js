@@ -1,6 +1,6 @@
 // The readings of a word, a prefix or a compound, in the scripts with spaces: rank/forms.py.
 
-import { isAllOf, NUMBERS, SMALL_WORDS } from "./rules.js";
+import { isAllOf, NUMBERS, regex, SMALL_WORDS } from "./rules.js";
 import {
   each,
   Holding,
@@ -12,7 +12,16 @@ import {
   withAll,
   withAny,
 } from "./terms.js";
-import { fold, isAlpha, isAscii, len, spellOut, stem, tokWords, typedWords } from "./words.js";
+import {
+  foldedWords,
+  isAlpha,
+  isAscii,
+  len,
+  partsOf,
+  stem,
+  tokWords,
+  typedWords,
+} from "./words.js";
 /** @import { Pages, Postings } from "./postings.js" */
 /** @import { Term } from "./terms.js" */
 
@@ -21,7 +30,9 @@ export const isCode = (word) => /\p{Nd}/u.test(word);
 
 /** Is it an identifier with parts, or several words joined by punctuation? @param {string} core */
 export function isCompound(core) {
-  return typedWords(core).length > 1 || (isAscii(core) && tokWords(core).length > 1);
+  return (
+    typedWords(core.replaceAll("’", "'")).length > 1 || (isAscii(core) && tokWords(core).length > 1)
+  );
 }
 
 /** [form, worth] for the word and its inflections. @param {Postings} index @param {string} word */
@@ -35,6 +46,11 @@ async function sameStem(index, word) {
     if (/^[\u0600-\u06ff]/.test(word)) others.push(`ال${word}`, word.replace(/^ال/, ""));
   }
   return [...each(others, NUMBERS.OTHER_FORM), ...each([word], 1)];
+}
+
+/** @param {string} plural @param {string} word */
+function isPluralOf(plural, word) {
+  return [`${word}s`, `${word}es`, `${word.slice(0, -1)}ies`].includes(plural);
 }
 
 /** The words that share a long word's first letters. @param {Postings} index @param {string} word */
@@ -65,15 +81,24 @@ function areRelatives(a, b) {
 async function spaced(index, word) {
   if (/^\d+$/.test(word)) {
     const grouped = String(Number(word)).replace(/\B(?=(\d{3})+$)/g, " ");
-    return word.length >= 4 && word.length <= 15 ? [grouped] : [];
+    return word.length >= 4 && word.length <= 15 ? [grouped, ...dateRows(word)] : [];
   }
   if (word.length < 4 || word.length > NUMBERS.LONGEST_SPLIT) return [];
-  const rows = Array.from({ length: word.length - 2 }, async (_, n) => {
+  const rows = Array.from({ length: word.length - 1 }, async (_, n) => {
     const [first, second] = [word.slice(0, n + 1), word.slice(n + 1)];
-    if (SMALL_WORDS.has(first) && (await index.has(word))) return []; // format is not "for mat"
+    const isFarFetched = SMALL_WORDS.has(first) || second.length === 1; // format is not "for mat"
+    if (isFarFetched && (await index.has(word))) return [];
     return (await index.has(first)) && (await index.has(second)) ? [`${first} ${second}`] : [];
   });
   return (await Promise.all(rows)).flat();
+}
+
+/** 2024 05 03 and 2024 5 3, if the text is that date. @param {string} text */
+function dateRows(text) {
+  const date = text.length < 8 ? null : text.match(regex("DATE", "u"));
+  if (!date) return [];
+  const numbers = date.slice(1).map((number) => String(Number(number)));
+  return [numbers.map((number) => number.padStart(2, "0")).join(" "), numbers.join(" ")];
 }
 
 /**
@@ -134,29 +159,46 @@ export async function ofAPrefix(index, start) {
 }
 
 /**
+ * [row, worth] for a compound's parts in their order: python3.11 may be written Python 3.11.
+ * @param {Postings} index
+ * @param {string} core
+ */
+async function rowsFor(index, core) {
+  const names = typedWords(core.replaceAll("’", "'"));
+  const parts = names.flatMap((name) => (isAscii(name) ? partsOf(name) : tokWords(name)));
+  if (parts.length < 2) return [];
+  const [start, last] = [parts.slice(0, -1), parts[parts.length - 1]];
+  const rows = (await sameStem(index, last))
+    .filter(([form]) => form === last || isPluralOf(form, last) || isPluralOf(last, form))
+    .flatMap(([form, worth]) => each([[...start, form].join(" ")], worth));
+  if (names.length > 1) rows.push([tokWords(core).join(" "), 1]);
+  return [...rows, ...each(dateRows(core), 1)];
+}
+
+/**
  * The whole, in its order; the same letters, spelt another way; and only then its parts.
  * @param {Postings} index
  * @param {string} core
  */
 export async function ofACompound(index, core) {
-  const [tokens, isIdentifier] = [tokWords(core), typedWords(core).length === 1];
-  const names = isIdentifier ? tokens.slice(1) : tokens; // an identifier's first token is all of it
-  const letters = fold(spellOut(core)).replace(/[ _]/g, "");
+  const words = foldedWords(core);
+  const [isIdentifier, letters] = [words.length === 1, words.join("").replaceAll("_", "")];
+  const names = tokWords(core).filter((token) => !isIdentifier || token !== words[0]);
   const isNumber = /^\p{Nd}+$/u.test(letters);
 
-  const worths = each(isIdentifier ? [tokens[0]] : [], 1);
-  if (names.length > 1) worths.push([names.join(" "), 1]);
-  const mayJoin = names.length > 1 && (!isNumber || (letters.length > 3 && !/[.:]/.test(core)));
-  const joining = mayJoin ? sameStem(index, letters) : []; // K4 for K-4, but not 311 for 3.11
-  const holding = isIdentifier ? index.counts(tokens[0]) : new Map();
+  const holding = isIdentifier ? index.counts(words[0]) : new Map();
+  const finding = rowsFor(index, core);
+  const mayJoin = !isNumber || (letters.length > 3 && !/[.:]/.test(core)); // not 311 for 3.11
+  const joining = finding.then((rows) => (rows.length && mayJoin ? sameStem(index, letters) : []));
   const findWhole = async () => {
-    const [joined, holders] = await Promise.all([joining, holding]);
-    return termOf(index, await lookUp(index, [...worths, ...joined], holders));
+    const [joined, rows, holders] = await Promise.all([joining, finding, holding]);
+    const worths = [...joined, ...rows, ...each(isIdentifier ? words : [], 1)];
+    return termOf(index, await lookUp(index, worths, holders));
   };
   // A page with email has both parts of e-mail.
   const findPart = async (/** @type {string} */ name) => {
     const forms = await Promise.all([sameStem(index, name), isIdentifier ? [] : joining]);
-    return termOf(index, await lookUp(index, forms.flat()));
+    return { ...termOf(index, await lookUp(index, forms.flat())), label: name };
   };
   const distinct = [...new Set(names)].filter((name) => !SMALL_WORDS.has(name));
   const [whole, ...parts] = await Promise.all([findWhole(), ...distinct.map(findPart)]);

@@ -8,7 +8,7 @@ import { BY_ITSELF, fold, isKorean, isRun, len, tokWords, withoutEnding } from "
 /** The tokens and runs that stand for a word in a page. @param {Word} word @param {number} page */
 export function formsToMark(word, page) {
   const [reading, core] = [word.readingIn(page), fold(word.instead || word.typed.core)];
-  if (!word.typed.matters || !reading || reading.holding === Holding.TRACE) return [];
+  if (word.typed.isSmall || !reading || reading.holding === Holding.TRACE) return [];
   // The page has the whole word, so its pieces are not marked where they stand without it.
   if (["by itself", "inside a word"].includes(reading.name)) {
     return [fold(word.typed.text), core, withoutEnding(core)];

@@ -90,7 +90,7 @@ async function startsOf(index, word) {
   const rows =
     isRun(word) && len(word) === 1
       ? [...(await index.starting(word)).keys()].map((token) => [token])
-      : [tokBigram(word)];
+      : [/^\d/.test(word) ? tokWords(word) : tokBigram(word)]; // 64bit has its parts first
   /** @type {Places} */
   const starts = new Map();
   const finding = rows.map(async (row) => {
@@ -146,7 +146,7 @@ async function standing(index, tokens) {
  * @returns {Promise<IsNext>}
  */
 async function afterWord(index, word) {
-  const letters = word.replaceAll("_", "");
+  const [letters, size] = [word.replaceAll("_", ""), tokWords(word).length];
   const starts = Array.from(letters.slice(0, MOST_BETWEEN), (_, n) => letters.slice(0, n + 1));
   const alike = await Promise.all([index.starting(word[0]), index.site.between("ß", "ỿ")]);
   const accented = alike.flatMap((words) => [...words.keys()]).filter((w) => fold(w) === word);
@@ -157,6 +157,7 @@ async function afterWord(index, word) {
   ]);
   return (page, here, there) => {
     const between = there - here - 1;
+    if (/^v?\d/.test(word)) return between === size - 1; // its parts are the same in any page
     if (!between) return true;
     const [first] = between <= letters.length ? opening(page, here + 1) : [];
     if (!first) return false;

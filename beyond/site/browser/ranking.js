@@ -15,6 +15,12 @@ function saturation(tf, relativeLength) {
   return (tf * (K1 + 1)) / (tf + K1 * (1 - B + B * relativeLength));
 }
 
+/** The pages that hold enough of one of these words to be hits. @param {Word[]} words */
+function holdingAny(words) {
+  const enough = words.flatMap((word) => word.readings).filter((r) => r.holding >= Holding.PARTS);
+  return withAny(enough.map(({ pages }) => pages));
+}
+
 /** One query's scores. */
 export class Ranking {
   /**
@@ -27,9 +33,10 @@ export class Ranking {
     this.lengths = index.site.lengths;
     this.average = this.lengths.reduce((a, b) => a + b, 0) / index.N || 1;
     this.look = new SecondLook(index, words, order);
-    const readings = words.flatMap((word) => (word.typed.matters ? word.readings : []));
-    const held = readings.filter(({ holding }) => holding >= Holding.PARTS);
-    this.hits = [...withAny(held.map(({ pages }) => pages))].filter(wanted);
+    let hits = holdingAny(words.filter((word) => word.typed.matters));
+    // A log's date or path is better than nothing.
+    if (!hits.size) hits = holdingAny(words.filter((word) => !word.typed.isSmall));
+    this.hits = [...hits].filter(wanted);
   }
 
   /**

@@ -6,12 +6,12 @@
 
 import { isCompound, ofACompound, ofAPrefix, ofAWord } from "./forms.js";
 import { NUMBERS } from "./rules.js";
-import { guess } from "./spelling.js";
-import { exactly, Holding, mostHeld, reading } from "./terms.js";
+import { guess, guessCompound } from "./spelling.js";
+import { exactly, Holding, mostHeld, reading, splitAs } from "./terms.js";
 import { withCompletions, withLastUnfinished } from "./typing.js";
 import { ofARun, wordsWithin } from "./unspaced.js";
 import { split, typedAs } from "./wording.js";
-import { fold, isAlpha, isRun, tokBigram, tokWords } from "./words.js";
+import { fold, foldedWords, isAlpha, isRun, tokBigram, tokWords } from "./words.js";
 /** @import { Postings } from "./postings.js" */
 /** @import { Reading } from "./terms.js" */
 /** @import { Typed } from "./wording.js" */
@@ -73,10 +73,12 @@ export async function read(index, text, quoted, typing) {
   );
   let unknown = 0;
   const words = distinct.map((word, n) => {
-    if (!word.matters || mostHeld(found[n]) === Holding.WORD) return new Word(word, found[n]);
-    unknown++;
+    const readings = found[n].filter((each) => each.pages.size);
+    if (!word.matters) return new Word(word, readings);
+    const [isHeld, row] = [mostHeld(readings) === Holding.WORD, splitAs(readings)];
+    if (!isHeld || row) unknown++;
     const mayGuess = !fixed.has(word.core) && unknown <= NUMBERS.MOST_GUESSED;
-    return readUnknown(index, word, found[n], mayGuess);
+    return isHeld ? new Word(word, readings, row) : readUnknown(index, word, readings, mayGuess);
   });
   return { words: await Promise.all(words), order };
 }
@@ -109,7 +111,7 @@ async function readingsOf(index, typed, joined = []) {
     const term = await exactly(index, (isRun(core) ? tokBigram(core) : tokWords(core)).join(" "));
     return [reading("as typed", 1, [term], term.counts)];
   }
-  if (core.endsWith("*")) return ofAPrefix(index, tokWords(core)[0]);
+  if (core.endsWith("*")) return ofAPrefix(index, foldedWords(core)[0]);
   if (isRun(core)) return ofARun(index, typed);
   if (isCompound(core)) return ofACompound(index, core);
   return ofAWord(index, core, joined);
@@ -123,22 +125,33 @@ async function readingsOf(index, typed, joined = []) {
  * @param {boolean} mayGuess
  */
 async function readUnknown(index, typed, readings, mayGuess) {
-  const word = isRun(typed.core) ? typed.core : fold(typed.core);
-  const meant = mayGuess && !word.includes(" ") ? await guess(word, index) : [];
-  const guessed = (await Promise.all(meant.map((each) => readingsOf(index, typedAs(each))))).flat();
-  if (mostHeld(guessed) === Holding.WORD) {
-    const all = [...guessed, ...readings].sort((a, b) => b.holding - a.holding);
-    return new Word(typed, all, meant.join(" "));
+  for (const meant of mayGuess ? await guesses(index, typed.core) : []) {
+    const guessed = (
+      await Promise.all(meant.map((word) => readingsOf(index, typedAs(word))))
+    ).flat();
+    if (mostHeld(guessed) === Holding.WORD) {
+      const bestFirst = [...guessed, ...readings].sort((a, b) => b.holding - a.holding);
+      return new Word(typed, bestFirst, meant.join(" "));
+    }
   }
-  const parts = mostHeld(readings) === Holding.PARTS ? await partsOf(index, typed.core) : [];
-  return new Word(typed, readings, parts.join(" "));
+  return new Word(typed, readings, (await partsSearched(index, typed.core, readings)).join(" "));
 }
 
-/** What a note names as the parts of a word. @param {Postings} index @param {string} core */
-async function partsOf(index, core) {
+/** What to try in place of a word, in order. @param {Postings} index @param {string} core */
+async function guesses(index, core) {
+  const word = isRun(core) ? core : fold(core);
+  if (!word.includes(" ")) return [await guess(word, index)];
+  return core.endsWith("*") ? [] : (await guessCompound(core, index)).map((other) => [other]);
+}
+
+/**
+ * What a note names as the parts of a word, if those make hits.
+ * @param {Postings} index
+ * @param {string} core
+ * @param {Reading[]} readings
+ */
+async function partsSearched(index, core, readings) {
+  if (mostHeld(readings) < Holding.PARTS) return [];
   if (isRun(core)) return wordsWithin(index, core);
-  const whole = fold(core);
-  const tokens = tokWords(core).filter((token) => token !== whole);
-  const held = await Promise.all(tokens.map(index.has));
-  return tokens.filter((_, n) => held[n]);
+  return readings[0].terms.filter((term) => term.counts.size).map((term) => term.label);
 }

@@ -1,9 +1,9 @@
 // What was probably meant by a word that no page holds: rank/spelling.py.
 
-import { commonStart, isCode } from "./forms.js";
-import { NUMBERS } from "./rules.js";
+import { commonStart, isCode, isCompound } from "./forms.js";
+import { NUMBERS, regex } from "./rules.js";
 import { spellsSounds } from "./unspaced.js";
-import { byItself, isRun, len, tokBigram } from "./words.js";
+import { byItself, isRun, len, stem, tokBigram } from "./words.js";
 /** @import { Postings } from "./postings.js" */
 
 /** @typedef {Map<string, number>} Vocabulary word -> how many pages hold it */
@@ -20,13 +20,38 @@ export async function guess(word, index) {
   if (len(word) > 4 && plain !== word && (await index.has(plain))) return [plain];
   if (len(word) > 1 && (await index.starting(word)).size) return [`${word}*`];
   if (len(word) < 3) return [];
+  const near = await nearSpelling(word, index);
+  if (near) return [near];
+  const longer = longerWords(word, await index.site.vocabulary());
+  return longer.length ? longer : shorterWord(word, index);
+}
+
+/**
+ * Other compounds to try: this one with its typos mended, and a path's shorter tails.
+ * @param {string} core
+ * @param {Postings} index
+ */
+export async function guessCompound(core, index) {
+  if (len(core) > NUMBERS.LONGEST_COMPOUND) return [];
+  const steps = core.split(/[/\\]/);
+  const tails = steps.slice(1).map((_, n) => steps.slice(n + 1).join("/"));
+  const mended = async (/** @type {string} */ name) => {
+    const word = name.toLowerCase();
+    const isKnown = (await index.has(word)) || (await index.starting(stem(word))).size;
+    return isKnown ? name : (await nearSpelling(word, index)) || name;
+  };
+  const names = tails.length > 1 ? [] : (core.match(regex("PLAIN_PART")) ?? []);
+  const meant = await Promise.all(names.map(mended));
+  const respelt = core.replace(regex("PLAIN_PART"), (name) => meant.shift() ?? name);
+  return [respelt, ...tails].filter((other) => other !== core && isCompound(other));
+}
+
+/** The vocabulary is empty where it is too large to fetch. @param {string} word @param {Postings} index */
+async function nearSpelling(word, index) {
   const [first, second] = word;
   const likely = await Promise.all([first, second + first].map(index.starting));
   const near = nearest(word, new Map(likely.flatMap((words) => [...words])));
-  if (near) return [near];
-  const all = await index.site.vocabulary(); // which is empty if it is too large to fetch
-  const far = nearest(word, all);
-  return far ? [far] : longerWords(word, all);
+  return near || nearest(word, await index.site.vocabulary());
 }
 
 /** りんご <-> リンゴ @param {string} run */
@@ -98,4 +123,12 @@ function nearest(word, among) {
 function longerWords(word, among) {
   const found = len(word) > 4 ? [...among.keys()].filter((term) => term.includes(word)) : [];
   return commonestFirst(found, among).slice(0, NUMBERS.MOST_LONGER);
+}
+
+/** The longest word that this one starts with. @param {string} word @param {Postings} index */
+async function shorterWord(word, index) {
+  const length = word.length - NUMBERS.SHORTEST_START;
+  const starts = Array.from({ length }, (_, n) => word.slice(0, -1 - n));
+  const held = await Promise.all(starts.map(index.has));
+  return starts.filter((_, n) => held[n]).slice(0, 1);
 }

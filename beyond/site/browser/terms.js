@@ -10,7 +10,7 @@ import { countRow } from "./postings.js";
 
 /**
  * Some forms counted together. It is to BM25 what a token is in the lecture.
- * @typedef {{forms: Form[], counts: Counts, idf: number}} Term
+ * @typedef {{forms: Form[], counts: Counts, idf: number, label?: string}} Term
  */
 
 /**
@@ -41,6 +41,13 @@ export const sum = (numbers) => [...numbers].sort((a, b) => a - b).reduce((a, b)
 /** The most of a word that any page has, as a Holding, or 0. @param {Reading[]} readings */
 export function mostHeld(readings) {
   return Math.max(0, ...readings.filter((r) => r.pages.size).map((r) => r.holding));
+}
+
+/** "log in" for login, if pages hold the word only as such rows. @param {Reading[]} readings */
+export function splitAs(readings) {
+  const best = readings.find((each) => each.pages.size);
+  const found = best?.name === "another form" ? best.terms[0].forms : [];
+  return found.every(({ text }) => text.includes(" ")) ? found[0]?.text : undefined;
 }
 
 /** The pages that are in each of these. @param {Pages[]} holders */

@@ -1,8 +1,17 @@
 // What a query's last word may be on its way to. The Python has no such step: a command is whole.
 
 import { NUMBERS, opens, SMALL_WORDS } from "./rules.js";
-import { each, Holding, lookUp, reading, termOf } from "./terms.js";
-import { BY_ITSELF, isKorean, isRun, len, nfkc, tokWords, typedWords } from "./words.js";
+import { each, Holding, lookUp, reading, splitAs, termOf } from "./terms.js";
+import {
+  BY_ITSELF,
+  foldedWords,
+  isKorean,
+  isRun,
+  len,
+  nfkc,
+  tokWords,
+  typedWords,
+} from "./words.js";
 /** @import { Postings } from "./postings.js" */
 /** @import { Reading } from "./terms.js" */
 /** @import { Typed } from "./wording.js" */
@@ -76,7 +85,7 @@ async function completions(index, { text, core }) {
   const words = typedWords(core);
   const [before, [last = ""]] = [
     words.slice(0, -1).flatMap(tokWords),
-    tokWords(words.at(-1) ?? ""),
+    foldedWords(words.at(-1) ?? ""),
   ];
   if (before.length && /^\p{L}?$/u.test(last)) return [before.join(" ")]; // os.p says no more than os.
   return last ? (await starting(last)).map((word) => [...before, word].join(" ")) : [];
@@ -98,9 +107,10 @@ export async function withCompletions(index, typed, finding, isAlone) {
   const whole = own.filter((r) => r.pages.size && r.holding === Holding.WORD);
   const lesser = own.filter((r) => r.holding < Holding.WORD);
   const term = termOf(index, forms);
-  if (!whole.length) {
+  // A half-typed functiona is hardly "function a".
+  if (!whole.length || splitAs(own)) {
     const traces = lesser.map((r) => ({ ...r, holding: Holding.TRACE }));
-    return [reading("completed", 1, [term], term.counts), ...traces];
+    return [reading("completed", 1, [term], term.counts), ...whole, ...traces];
   }
   // A rare defaultdict must not outweigh a common default, so it takes that word's idf if less.
   const idfs = whole.map((r) => r.terms.reduce((total, t) => total + t.idf, 0));

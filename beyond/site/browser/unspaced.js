@@ -29,7 +29,9 @@ export async function ofARun(index, { core, text }) {
   const readings = [reading("by itself", 1, pieces, alone)];
   for (const term of withSpace) readings.push(reading("spaced", 1, [term, ...pieces], term.counts));
   if (len(core) > 1 || core === text) {
-    const inside = await rowCounts(index, pairs.join(" "), alone);
+    // If 고양 is no word, then the 이 of 고양이 is no ending.
+    const isWhole = isKorean(core) && !(await index.has(BY_ITSELF + core));
+    const inside = await rowCounts(index, (isWhole ? tokBigram(text) : pairs).join(" "), alone);
     readings.push(reading("inside a word", alone.size ? INSIDE : 1, pieces, inside));
   }
   if (parts.length) {

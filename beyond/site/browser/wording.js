@@ -22,11 +22,11 @@ const small = (text) => ({ text, core: text, matters: false, isSmall: true });
 /** A query's words in their order. If none of them matters, they all do. @param {string} query */
 export function split(query) {
   const spaced = nfkc(query).replace(/\p{White_Space}+/gu, " ");
-  const chunks = spaced.replace(regex("CONTRACTION"), "").matchAll(regex("CHUNK"));
-  let words = [...chunks].flatMap(([chunk, run]) => {
-    if (SMALL_WORDS.has(chunk.toLowerCase())) return [small(chunk)];
+  let words = [...spaced.matchAll(regex("CHUNK"))].flatMap(([chunk, run]) => {
+    const bare = chunk.replace(regex("CONTRACTION"), "");
+    if (SMALL_WORDS.has(bare.toLowerCase()) || /n['’]t$/.test(chunk)) return [small(chunk)];
     if (run) return [...wordsIn(run)];
-    return tokWords(chunk).length ? [typedAs(chunk, chunk.replace(/^[-/]+/, ""))] : [];
+    return tokWords(bare).length ? [typedAs(chunk, bare.replace(/^[-~/.]+/, ""))] : [];
   });
   if (isLong(words)) {
     words = words.map((w) => (occursIn("DATE_OR_PATH", w.text) ? { ...w, matters: false } : w));
@@ -45,7 +45,7 @@ function* wordsIn(run) {
   let done = 0; // where that word's core ends
   for (const found of run.matchAll(regex("WORD_IN_A_RUN", "dgu"))) {
     const span = found.indices?.slice(1).find(Boolean);
-    if (!span) continue;
+    if (!span || SMALL_WORDS.has(found[0])) continue;
     const [start, word] = [span[0], run.slice(...span)];
     const core = isKorean(word) ? withoutEnding(word) : word;
     yield* smallPairs(last + run.slice(done, start) + [...word][0]);

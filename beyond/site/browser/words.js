@@ -38,6 +38,9 @@ export function spellOut(text) {
     .replace(/(?<=\b[A-Za-z])#(?![A-Za-z])/g, "sharp ");
 }
 
+/** What stands between spaces and marks, folded. @param {string} text @returns {string[]} */
+export const foldedWords = (text) => fold(spellOut(text)).match(/\S+/g) ?? [];
+
 /** Each two neighbours among some characters. @param {string[]} chars */
 export const pairsOf = (chars) => chars.slice(1).map((char, i) => chars[i] + char);
 
@@ -72,19 +75,26 @@ export function typedWords(text) {
  */
 function tokensOf(typed) {
   if (isAscii(typed)) {
-    const whole = typed.toLowerCase();
-    const parts = typed.replace(regex("JOINT"), " ").toLowerCase().match(/\S+/g) ?? [];
-    return parts.join(" ") === whole ? [whole] : [whole, ...parts];
+    const [whole, parts] = [typed.toLowerCase(), partsOf(typed)];
+    if (parts.join(" ") === whole) return parts;
+    return /^\d/.test(typed) ? [...parts, whole] : [whole, ...parts];
   }
   return [...nfkc(typed).matchAll(regex("WORD_OR_RUN"))].flatMap(([, word, run]) => {
     if (run) {
       const alone = (run.match(regex("STRETCH")) ?? []).map(byItself);
-      return [...piecesOf(run), ...alone.filter(Boolean)];
+      const withKana = (run.match(regex("KANJI_WITH_KANA")) ?? []).map(byItself);
+      return [...piecesOf(run), ...alone.filter(Boolean), ...withKana];
     }
     if (isAscii(word)) return tokensOf(word);
     const [plain, lower] = [tokBigram(word), word.toLowerCase()];
     return plain.join(" ") !== lower && isAllOf("ACCENTED", word) ? [...plain, lower] : plain;
   });
+}
+
+/** getRetries -> get, retries; 64bit -> 64, bit; v2 -> 2 @param {string} name @returns {string[]} */
+export function partsOf(name) {
+  const parted = name.replace(regex("AROUND_A_NUMBER"), "$1 ").replace(regex("JOINT"), " ");
+  return parted.toLowerCase().match(/\S+/g) ?? [];
 }
 
 /** A run's pairs, and then its kanji or its first syllable. @param {string} run */
@@ -100,10 +110,11 @@ export function byItself(stretch) {
   return len(word) <= longest ? BY_ITSELF + word : "";
 }
 
-/** 서버에서 -> 서버, and サーバー -> サーバ @param {string} stretch */
+/** 서버에서 -> 서버, サーバー -> サーバ, and 読み込 -> 読込 @param {string} stretch */
 export function withoutEnding(stretch) {
   const ending = isKorean(stretch) ? stretch.search(regex("KOREAN_ENDING")) : -1;
   if (ending >= 0) return stretch.slice(0, ending);
+  if (!opens("HIRAGANA", stretch)) stretch = stretch.replace(regex("HIRAGANA"), "");
   return len(stretch) > 3 ? stretch.replace(/ー$/, "") : stretch;
 }
 

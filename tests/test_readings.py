@@ -18,6 +18,7 @@ CASES = [
     ("configure", ["configure", "configuration"], ["confident"]),
     ("настройка", ["настройка", "настройки"], []),
     ("troublesh", ["troubleshooting"], ["trouble"]),
+    ("therm", ["thermal"], ["the rm"]),
     ("cats", ["cat"], ["catsup"]),
     ("configuration", ["a config file"], ["a con"]),
     # The same letters
@@ -61,6 +62,8 @@ CASES = [
     ("サーバー", ["サーバを止める"], ["サービス"]),
     ("うどんの作り方", ["うどんを打つ"], ["これの作品"]),
     ("如何配置数据库", ["配置数据库", "数据库的配置"], ["如何安装数据"]),
+    ("MySQLのAPI", ["APIとMySQL"], ["GoのHTTP"]),
+    ("API를", ["API가"], ["PDF를"]),
     ("날씨", [], ["날짜와 글씨"]),
     ("서버가", ["서버를 끈다"], ["서비스가"]),
     ("결과", ["결과를 본다"], ["결을 본다"]),

@@ -82,7 +82,9 @@ def spaced(index: IndexReader, word: str) -> Iterator[str]:
         yield from date_rows(word)
     elif 4 <= len(word) <= LONGEST_SPLIT:
         is_known = word in index.postings
-        for cut in range(1, len(word) - 1 if is_known else len(word)):
+        may_be_half_typed = not is_known and bool(index.postings.starting(word))
+        least = 3 if may_be_half_typed else 1  # therm is hardly "the rm"
+        for cut in range(least, len(word) - (1 if is_known else least - 1)):
             if not (is_known and word[:cut] in SMALL_WORDS):  # format is not "for mat"
                 yield f"{word[:cut]} {word[cut:]}"
 

@@ -31,7 +31,10 @@ KOREAN = """어떻게 어떤 어디 어디서 언제 왜 무엇 무엇인가요 
     할까요 하면 하려면 해야 하는 합니다 있나요 있는 있어요 있습니다 싶어요 싶습니다 싶은데
     수 것 좀 때 이 그 및 또는""".split()
 CHINESE = "怎么样 为什么 如何 怎么 怎样 什么 哪里 哪些 是否 可以 请问 吗 呢".split()
-SMALL_WORDS = frozenset([*ENGLISH, *KOREAN, *CHINESE, "何"])
+# Particles stand alone after a word in other letters, as in APIの and API를.
+PARTICLES = """の を に は が と へ も で や か では には とは での への との から まで より です
+    ですか について って 를 을 은 는 가 의 에 에서 에는 로 으로 와 과 도 만 란""".split()
+SMALL_WORDS = frozenset([*ENGLISH, *KOREAN, *CHINESE, "何", *PARTICLES])
 
 CONTRACTION = r"['’](?:[stmd]|re|ve|ll)(?![A-Za-z])"  # of doesn't, it's and page's
 JOINER = r"[-./\\@]|::|->|:(?=\d)|(?<=\d),(?=\d{3}(?!\d))"  # K-4, a::b, 10:30, 12,500
@@ -49,7 +52,7 @@ HAN = f"(?:(?!{'|'.join(CHINESE)}){KANJI})"
 WORD_IN_A_RUN = "|".join(  # the group that matches is the word's core
     [
         *CHINESE,
-        f"({KATAKANA}|{HAN}{{2,}}|{HANGUL}+|[{search.THAI_LAO_BURMESE_KHMER}]+|^{HIRAGANA}+$)",
+        f"({KATAKANA}|{HAN}{{2,}}|{HANGUL}+|[{search.THAI_LAO_BURMESE_KHMER}]+|^(?!を){HIRAGANA}+$)",
         f"({HAN}(?:{KANA_ENDING}{{1,2}}{HAN}(?!{HAN}))*)(?:が[らりるれっ]|{KANA_ENDING})?",
         f"(?:^|(?<!{HIRAGANA}){PARTICLE})(?!{GRAMMAR})({HIRAGANA}{{3,8}}?)(?={PARTICLE}|$)",
     ]

@@ -86,6 +86,8 @@ async function spaced(index, word) {
   if (word.length < 4 || word.length > NUMBERS.LONGEST_SPLIT) return [];
   const rows = Array.from({ length: word.length - 1 }, async (_, n) => {
     const [first, second] = [word.slice(0, n + 1), word.slice(n + 1)];
+    const isShort = Math.min(first.length, second.length) < 3; // therm is hardly "the rm"
+    if (isShort && !(await index.has(word)) && (await index.starting(word)).size) return [];
     const isFarFetched = SMALL_WORDS.has(first) || second.length === 1; // format is not "for mat"
     if (isFarFetched && (await index.has(word))) return [];
     return (await index.has(first)) && (await index.has(second)) ? [`${first} ${second}`] : [];

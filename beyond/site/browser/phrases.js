@@ -50,7 +50,9 @@ export async function withPhrase(index, phrase) {
   const pattern = phrasePattern(words);
   const found = pages.map(async (page) => {
     for (const place of ways.flatMap((way) => way.get(page) ?? [])) {
-      if (place < ASIDE || pattern.test(await textUpTo(index, page, place, words))) return [page];
+      if (place < ASIDE) {
+        if (placed === words) return [page]; // its path has no text to read
+      } else if (pattern.test(await textUpTo(index, page, place, words))) return [page];
     }
     return [];
   });

@@ -50,7 +50,7 @@ def in_lines(entries: list[list[str]]) -> str:
 
 def unwrapped(page: Page) -> str:
     """Its text, less the line breaks inside paragraphs of Japanese or Chinese: they end no word."""
-    if not page.kinds or not search.regex(r"\n[^\0-\x7f]").search(page.text):
+    if not page.kinds or page.text.isascii() or not search.regex(r"\n[^\0-\x7f]").search(page.text):
         return page.text
     lines = page.text.split("\n")
     parts = lines[:1]

@@ -30,6 +30,13 @@ Clues = dict[str, list[Clue]]  # by their first token
 Mention = tuple[int, Clue]  # where a clue stands among some tokens
 
 
+def join(clues: Clues, more: Clues) -> None:
+    """Add more clues. Few tokens stand for two words."""
+    shared = {token: clues[token] + more[token] for token in clues.keys() & more.keys()}
+    clues.update(more)
+    clues.update(shared)
+
+
 def mentions_in(tokens: list[str], clues: Clues) -> list[Mention]:
     """Where the clues stand, in order."""
     places = compress(count(), map(clues.get, tokens))  # no Python runs for the other tokens
@@ -65,6 +72,8 @@ class SecondLook:
             # Between two words of a run, the pair across them has been counted already.
             if a != b and not (is_run(words[a].typed.core) and is_run(words[b].typed.core))
         }
+        self.term_numbers = count()
+        self.of_reading: dict[int, Clues] = {}
         self.known: dict[tuple[int, ...], Held] = {}
 
     def held_by(self, doc: int) -> Held:
@@ -78,23 +87,28 @@ class SecondLook:
         clues: Clues = {}
         telling: Clues = {}
         values = [0.0] * len(readings)  # of each word that matters
-        numbers = count()
-        for n, (word, reading) in enumerate(zip(self.words, readings)):
+        for n, reading in enumerate(readings):
             if not reading:
                 continue
-            for term, number in zip(reading.terms, numbers):
-                value = word.weight * reading.worth * term.idf
-                values[n] += value if word.typed.matters else 0.0
-                for form in term.forms:
-                    first, *rest = form.text.split()
-                    clues.setdefault(first, []).append(
-                        clue := Clue(rest, n, number, value, form.counts)
-                    )
-                    if word.typed.matters:
-                        telling.setdefault(first, []).append(clue)
+            if id(reading) not in self.of_reading:
+                self.of_reading[id(reading)] = self.clues_of(n, reading)
+            join(clues, self.of_reading[id(reading)])
+            if self.words[n].typed.matters:
+                join(telling, self.of_reading[id(reading)])
+                values[n] = reading.worth * sum([term.idf for term in reading.terms])
         pairs = sum(min(values[a], values[b]) for a, b in self.neighbours)
         most = RULES["close together"] * sum(values) + RULES["side by side"] * pairs
         return Held(clues, telling, most)
+
+    def clues_of(self, n: int, reading: Reading) -> Clues:
+        """The forms of one reading of the nth word."""
+        clues: Clues = {}
+        for term, number in zip(reading.terms, self.term_numbers):
+            value = self.words[n].weight * reading.worth * term.idf
+            for form in term.forms:
+                first, *rest = form.text.split()
+                clues.setdefault(first, []).append(Clue(rest, n, number, value, form.counts))
+        return clues
 
     def naming(self, page: Tokens, held: Held) -> dict[str, float]:
         """What a page earns for a title or a heading that is the query."""

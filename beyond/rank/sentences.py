@@ -17,10 +17,12 @@ from .second_look import Clues, Mention, SecondLook, mentions_in, value_of
 from .words import is_run, is_unspaced, tok_words
 
 NEW_BLOCK = r"[\s>]*(?:[-*+]\s|\d+[.)]\s|\||$)"  # an item, a table's row, or an empty line
-NO_END = r"(?<!\.\w)(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bvs)(?<!^\d)(?<!^\d\d)"  # e.g., Dr., 1.
-SENTENCE_END = rf"(?:{NO_END}\.|[!?])[\"')\]”]* (?![a-z\d])|[。！？][」）]*"
-MOST_TRIED = 5  # paragraphs, once one has a match
-SOUGHT_LAST = 0.2  # of the query's idf: its commonest words stand everywhere, and lead nowhere
+NO_END = (
+    r"(?<!\.\w\.)(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\bvs\.)(?<!^\d\.)(?<!^\d\d\.)"  # e.g., Dr.
+)
+SENTENCE_END = rf"[.!?。！？](?:(?<=[.!?]){NO_END}[\"')\]”]* (?![a-z\d])|(?<![.!?])[」）]*)"
+MOST_TRIED = 3  # paragraphs, once one has a match
+SOUGHT_LAST = 0.3  # of the query's idf: its commonest words stand everywhere, and lead nowhere
 PHRASE = 1000.0  # what a quoted phrase is worth, which is more than any words
 
 

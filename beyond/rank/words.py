@@ -66,7 +66,7 @@ def tokens_of(typed: str) -> list[str]:
     """
     if typed.isascii():
         whole = typed.lower()
-        if typed.isalpha() and typed[1:] == whole[1:]:  # most words
+        if typed.isdigit() or typed.isalpha() and (typed[1:] == whole[1:] or typed.isupper()):
             return [whole]
         if (parts := parts_of(typed)) == [whole]:
             return parts
@@ -94,7 +94,8 @@ TOKENS = search.Table(tokens_of)  # most words repeat
 
 def parts_of(name: str) -> list[str]:
     """getRetries -> get, retries; 64bit -> 64, bit; v2 -> 2"""
-    name = search.regex(AROUND_A_NUMBER).sub(r"\1 ", name)
+    if number := search.regex(AROUND_A_NUMBER).match(name):
+        name = f"{number[1] or ''} {name[number.end() :]}"
     return search.regex(search.JOINT).sub(" ", name).lower().split()
 
 

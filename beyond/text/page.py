@@ -40,8 +40,9 @@ def pages(slug: str, post: search.Post, in_passages: bool) -> Iterator[Page]:
     """A post as one page, or as a page for each of its passages. No line is lost."""
     lines, kinds = post.body.split("\n"), post.kinds
     seen, markup = markdown.render(lines, kinds)
-    source = without_images(post.source).split("\n")
-    if not post.source.endswith(post.body):  # the loader took some marks off, as from __init__
+    is_as_written = post.source.endswith(post.body)
+    source = without_images(post.source).split("\n", post.start - 1 if is_as_written else -1)
+    if not is_as_written:  # the loader took some marks off, as from __init__
         rows_of_both = enumerate(zip(source[post.start - 1 :], lines))
         markup |= {row: [written] for row, (written, line) in rows_of_both if written != line}
     names, tags = names_of(slug, post), tags_of(post, lines, kinds)
@@ -52,7 +53,7 @@ def pages(slug: str, post: search.Post, in_passages: bool) -> Iterator[Page]:
         start, stop = post.start + span.start, post.start + span.end
         (title_line, title), *lead = head_of(post, span, in_passages)
         lead_seen = [markdown.inline(text) for _, text in lead]
-        headings = [line for line, kind in zip(seen[rows], kinds[rows]) if kind[0] == "h"]
+        headings = [x.lstrip("#") for x, kind in zip(seen[rows], kinds[rows]) if kind[0] == "h"]
         front_matter = list(enumerate(source[: start - 1], 1)) if is_first else []
         marked = [row for row in range(span.start, span.end) if row in markup]
         written = "\n".join([title, *(text for _, text in lead), *lines[rows]])
@@ -105,6 +106,8 @@ def head_of(post: search.Post, span: passages.Span, in_passages: bool) -> list[L
 
 def without_images(source: str) -> str:
     """The file less its base64 images, with each line in its place."""
+    if "base64" not in source:
+        return source
     return search.regex(search.BASE64).sub(lambda image: "\n" * image[0].count("\n"), source)
 
 

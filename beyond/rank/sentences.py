@@ -21,8 +21,8 @@ NO_END = (
     r"(?<!\.\w\.)(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\bvs\.)(?<!^\d\.)(?<!^\d\d\.)"  # e.g., Dr.
 )
 SENTENCE_END = rf"[.!?。！？](?:(?<=[.!?]){NO_END}[\"')\]”]* (?![a-z\d])|(?<![.!?])[」）]*)"
-MOST_TRIED = 3  # paragraphs, once one has a match
-SOUGHT_LAST = 0.3  # of the query's idf: its commonest words stand everywhere, and lead nowhere
+MOST_TRIED = 5  # paragraphs, once one has a match
+SOUGHT_LAST = 0.1  # of the query's idf: its commonest words stand everywhere, and lead nowhere
 PHRASE = 1000.0  # what a quoted phrase is worth, which is more than any words
 
 

@@ -870,7 +870,7 @@ RARE = 64  # among many documents, a term in under 1/RARE of them gets no lanes 
 LEVELS = 32  # a small sum is scaled up until its lanes' top bytes can reach this value
 WIDE_UNIT, BM25_UNIT, TFIDF_UNIT = 2**-40, 2**-8, 2**-11  # the score that a 1 in a lane stands for
 TOP_BYTE = 1 if sys.byteorder == "little" else 0  # its place in a lane of 16 bits
-ROOM_PER_TOKEN, LEAST_ROOM = 6, 2**22  # bytes that an index may spend on shares
+ROOM_PER_POSTING, LEAST_ROOM = 30, 2**22  # bytes that an index may spend on shares
 
 Worth = Callable[[float, int], float]  # (tf, document number) -> a share, less the term's weight
 
@@ -919,7 +919,8 @@ class Lanes:
         """Count a query. Have there been enough for shares to be worth keeping?"""
         self.asked += 1
         if self.asked > WARM_UP and not self.room and not self.used:
-            self.room = max(LEAST_ROOM, ROOM_PER_TOKEN * int(sum(index.length)))
+            postings = sum(map(len, index.postings.values()))
+            self.room = max(LEAST_ROOM, ROOM_PER_POSTING * postings)
         return self.asked > WARM_UP
 
     def tfidf(self, index: Index, terms: Terms, k: int) -> Hits:

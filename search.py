@@ -207,10 +207,8 @@ def tfidf_vector(terms: Terms, n: int) -> dict[str, float]:
 
 def vector_lengths(terms: Iterable[tuple[int, Pairs]], n: int, size: int) -> list[float]:
     """TF-IDF's norm, or 1.0 for 0, for `size` of n documents, from each term's df and postings."""
-    squares, tf_squared = (
-        [0.0] * size,
-        Table(lambda tf: log_tf(tf) ** 2),
-    )  # a dict that fills itself
+    squares = [0.0] * size
+    tf_squared = Table(lambda tf: log_tf(tf) ** 2)  # a dict that fills itself
     for df, counts in terms:
         idf_squared = log_idf(df, n) ** 2
         for doc, tf in counts:

@@ -35,6 +35,8 @@ class Ranking:
         self.index, self.order = index, order
         self.k1, self.b = query.knobs(K1, B)
         self.words, sequence = readings.read(index, query.words, " ".join(query.phrases))
+        # Shares are always added in this order, so that a page's score is the same to the last bit.
+        self.rarest_first = sorted(self.words, key=lambda word: -word.idf)
         self.look = SecondLook(self.words, sequence)
         self.total_idf = self.look.total
         self.bonuses: dict[int, dict[str, float]] = {}  # of the pages that got a second look
@@ -64,11 +66,10 @@ class Ranking:
         The telling words go first. Once the rest could not lift a page to the kth score so far,
         that page is dropped (Turtle and Flood's MaxScore). So common words cost little.
         """
-        words = sorted(self.words, key=lambda word: -word.idf)
         in_the_race, scores = self.hits, dict[int, float]()
         to_come = (self.k1 + 1) * self.total_idf  # the most that the other words can add
         to_check = to_come / 2  # finding the kth score takes a sort, so it is done a few times
-        for word in words:
+        for word in self.rarest_first:
             for doc, share in self.shares(word, in_the_race).items():
                 scores[doc] = scores.get(doc, 0.0) + share
             to_come -= (self.k1 + 1) * word.idf
@@ -99,7 +100,7 @@ class Ranking:
     def first_scores(self, docs: set[int]) -> dict[int, float]:
         """Any pages' scores without a second look, as `top` would give them. 0 if it is no hit."""
         scores = dict.fromkeys(docs, 0.0)
-        for word in sorted(self.words, key=lambda word: -word.idf):
+        for word in self.rarest_first:
             for doc, share in self.shares(word, docs & self.hits).items():
                 scores[doc] += share
         return scores

@@ -559,15 +559,12 @@ def closes(line: str, fence: Fence) -> bool:
     return bool(regex(CLOSER).match(bare))
 
 
-def blocks(lines: list[str], kinds: list[str]) -> Iterator[tuple[bool, str]]:
-    """(is it code?, text) for each stretch of prose or code. Line breaks would join them again."""
-    if "code" not in kinds:
-        yield False, "\n".join(lines)
-        return
+def blocks(lines: list[str], kinds: list[str]) -> Iterator[tuple[bool, int, str]]:
+    """(is it code?, its first row, text) for each stretch of prose or code."""
     start = 0
-    for is_code, run in groupby([kind == "code" for kind in kinds]):
+    for is_code, run in groupby(kinds, {"code"}.__contains__):  # twice as quick as a lambda
         end = start + len(list(run))
-        yield is_code, "\n".join(lines[start:end])
+        yield is_code, start, "\n".join(lines[start:end])
         start = end
 
 
@@ -602,7 +599,7 @@ def has_underscore_marks(text: str) -> bool:
 def prose_without_underscores(text: str, kinds: list[str]) -> str:
     """without_underscores, for each paragraph that is not code and needs it."""
     parts = []
-    for is_code, block in blocks(text.split("\n"), kinds):
+    for is_code, _, block in blocks(text.split("\n"), kinds):
         if not is_code and has_underscore_marks(block):
             paragraphs = block.split("\n\n")
             block = "\n\n".join(

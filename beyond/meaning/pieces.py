@@ -51,7 +51,7 @@ def fitted(text: str, room: int) -> Iterator[str]:
 def pieces_of(passage: Page) -> Iterator[Piece]:
     """A passage as a reader sees it. Each later piece repeats the title and the heading."""
     lines = [passage.title, *passage.text.split("\n")]
-    numbers = [passage.start_line, *passage.numbers] if passage.numbers else [1] * len(lines)
+    numbers = [passage.start_line, *map(passage.line_of, range(len(lines) - 1))]
     rows = [(number, text) for number, text in zip(numbers, map(plain_line, lines)) if text]
     whole = "\n".join([text for _, text in rows])
     if count_tokens(whole) <= MOST_TOKENS:

@@ -10,7 +10,8 @@ from itertools import groupby
 from math import fsum
 
 from .. import search
-from ..text.page import Line, Page
+from ..text.markdown import Line
+from ..text.page import Page
 from ..text.width import fitting
 from .query import phrase_starts
 from .words import is_ascii_but_for_punctuation, is_run
@@ -88,12 +89,12 @@ def best_line(lines: Iterable[Line], marker: Marker, starts: list[set[int]]) -> 
 def starts_in(page: Page, phrases: Sequence[str]) -> list[set[int]]:
     """For each phrase, the numbers of the lines on which it starts."""
     texts = page.written.partition("\n")[2], page.text
-    return [{page.numbers[n] for text in texts for n in phrase_starts(p, text)} for p in phrases]
+    return [{page.line_of(n) for text in texts for n in phrase_starts(p, text)} for p in phrases]
 
 
 def lines_of(page: Page, text: str) -> list[Line]:
     """The lines of a page's text, with their numbers. The description comes after the body."""
-    lines = list(zip(page.numbers, text.split("\n")))
+    lines = [(page.line_of(row), line) for row, line in enumerate(text.split("\n"))]
     return lines[1:] + lines[:1] if page.kinds[0] == "lead" else lines
 
 

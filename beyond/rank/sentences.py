@@ -12,7 +12,7 @@ from ..text.markdown import plain_line
 from ..text.page import Page
 from .fields import Tokens
 from .query import folded, phrase_starts
-from .quotes import Marker, Quote, find_whole
+from .quotes import Marker, Quote, find_whole, lines_of
 from .second_look import Clues, Mention, SecondLook, mentions_in, value_of
 from .words import is_run, is_unspaced, tok_words
 
@@ -143,7 +143,7 @@ class Finder:
                     if (worth := self.worth(sentence.text)) > most:
                         best, most = sentence, worth
             if best:
-                return Quote(page.numbers[self.own_row(best)], best.text, self.marker, True)
+                return Quote(page.line_of(self.own_row(best)), best.text, self.marker, True)
         return None
 
     def likeliest(
@@ -202,12 +202,16 @@ class Finder:
 
     def in_markup(self, page: Page) -> Quote | None:
         """The line with the most of the query as it was written: a tag, a link or a comment."""
-        number, line = max(page.markup, key=lambda line: self.worth(line[1]), default=(0, ""))
+        marks: dict[int, list[str]] = defaultdict(list)  # by line
+        for first, markup in sorted(page.markup):
+            for number, text in enumerate(markup.split("\n"), first):
+                marks[number].append(text)
+        lines = [(number, " ".join(texts)) for number, texts in marks.items()]
+        number, line = max(lines, key=lambda line: self.worth(line[1]), default=(0, ""))
         if not self.worth(line)[0]:
             return None
         if number >= page.start_line:  # of such a line, `markup` has only the marks
-            written = dict(zip(page.numbers, page.written.split("\n")[1:]))
-            line = written.get(number, line)
+            line = dict(lines_of(page, page.written.partition("\n")[2])).get(number, line)
         return Quote(number, line, self.marker, True)
 
 
@@ -222,9 +226,9 @@ def opening(page: Page, line: int = 0) -> Quote:
     paragraphs, unmarked = Paragraphs(page), Marker(tok_words, {})
     for kinds in ("lead", "text"), ("code", "h1", "h2", "h3", "h4", "h5", "h6"):
         for row, kind in enumerate(page.kinds):
-            if kind in kinds and page.numbers[row] >= line and not paragraphs.goes_on(row):
+            if kind in kinds and page.line_of(row) >= line and not paragraphs.goes_on(row):
                 for sentence in paragraphs.sentences(row):
                     if tok_words(sentence.text):
-                        number = page.numbers[sentence.lines[0][0]]
+                        number = page.line_of(sentence.lines[0][0])
                         return Quote(number, sentence.text, unmarked, True)
     return Quote(max(line, page.title_line), "", unmarked, True)

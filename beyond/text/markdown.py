@@ -57,6 +57,7 @@ HASHTAG = r"#(?<!\S#)(?![\d/-]+\b|[0-9a-f]{6}\b)(\w[\w/-]{0,99})"  # but not #12
 HREF = r"""\bhref=(?:(["'])(?P<quoted>.*?)\1|(?P<bare>\S+))"""
 NEW_BLOCK = r"\n[ \t>]*(?:[\n|]|[-+#]+ |\d+\. )"  # where an emphasis that is still open ends
 
+Line = tuple[int, str]  # its number in the file, and its text
 Targets = Mapping[str, str]  # a link's name, in lower case -> where it leads
 NO_TARGETS: Targets = {}
 
@@ -70,10 +71,10 @@ class Link(NamedTuple):
 
 
 class Rendered(NamedTuple):
-    """Some lines of Markdown, parted into what a reader sees and what they don't."""
+    """Markdown, parted into what a reader sees and what they don't."""
 
-    lines: list[str]  # marks such as # and | stay, since they hold no word
-    markup: dict[int, list[str]]  # by line: the links, tags and comments that may hide words
+    text: str  # line for line. Marks such as # and | stay, since they hold no word.
+    markup: list[Line]  # each link, tag, comment and fence, with the line on which it starts
 
 
 def inline(
@@ -159,8 +160,6 @@ def seen(mark: re.Match[str], targets: Targets) -> str:
 
 def targets_in(prose: str) -> Targets:
     """The links that lines such as `[name]: a.md` define. The first with a name counts."""
-    if "]:" not in prose:
-        return NO_TARGETS
     definitions = reversed(search.regex(DEFINITION).findall("\n" + prose))
     return {name_of(name): without_title(target) for name, target in definitions}
 
@@ -176,30 +175,36 @@ def target_of(link: re.Match[str], targets: Targets) -> str:
     return targets.get(name_of(link["label"] or link["text"]), "")
 
 
-def render(lines: list[str], kinds: list[str]) -> Rendered:
-    """What a reader sees of each line, and the markup that is taken out of it."""
-    markup: dict[int, list[str]] = {}
-    if "fence" in kinds:
-        markup = {row: [lines[row]] for row, kind in enumerate(kinds) if kind == "fence"}
-        lines = ["" if kind == "fence" else line for line, kind in zip(lines, kinds)]
-    parts = list(search.blocks(lines, kinds))
-    targets = targets_in("\n".join([part for is_code, part in parts if not is_code]))
-    shown: list[str] = []
-    for is_code, part in parts:
+def render(markdown: str, kinds: list[str], first_line: int = 1) -> Rendered:
+    """What a reader sees of some Markdown, and the markup that is taken out of it."""
+    lines = markdown.split("\n")
+    markup: list[Line] = []
+    for row in [row for row, kind in enumerate(kinds) if kind == "fence"]:
+        markup.append((first_line + row, lines[row]))
+        lines[row] = ""
+    blocks = list(search.blocks(lines, kinds))
+    targets = NO_TARGETS
+    if "]:" in markdown:
+        targets = targets_in("\n".join([text for is_code, _, text in blocks if not is_code]))
+    shown = []
+    for is_code, row, text in blocks:
+        if is_code:
+            shown.append(text)
+            continue
         hiding: list[re.Match[str]] = []
-        row, counted = len(shown) - 1, 0
-        shown += (part if is_code else inline("\n" + part, targets, hiding)[1:]).split("\n")
+        prose = "\n" + text  # some marks are known by the line break before them
+        shown.append(inline(prose, targets, hiding)[1:])
+        number, counted = first_line + row, 1
         for mark in hiding:
-            row, counted = row + mark.string.count("\n", counted, mark.start()), mark.start()
-            for below, text in enumerate(mark[0].split("\n"), row):
-                if text:
-                    markup.setdefault(below, []).append(text)
-    return Rendered(shown, markup)
+            place = mark.start() + 1
+            number, counted = number + prose.count("\n", counted, place), place
+            markup.append((number, mark[0].lstrip("\n")))
+    return Rendered("\n".join(shown), markup)
 
 
 def visible(markdown: str) -> str:
     """The text that a reader sees, line for line."""
-    return "\n".join(render(lines := markdown.split("\n"), search.line_kinds(lines)).lines)
+    return render(markdown, search.line_kinds(markdown.split("\n"))).text
 
 
 def plain_line(line: str) -> str:
@@ -211,7 +216,7 @@ def plain_line(line: str) -> str:
 def links(markdown: str) -> Iterator[Link]:
     """Each link outside code. Images are not links."""
     parts = search.blocks(lines := markdown.split("\n"), search.line_kinds(lines))
-    prose = "".join("\n\n" + part for is_code, part in parts if not is_code)
+    prose = "".join("\n\n" + part for is_code, _, part in parts if not is_code)
     targets = targets_in(prose)
     for mark in search.regex(INLINE).finditer(prose):
         if prose[mark.start() - 1] == "!":
@@ -228,12 +233,12 @@ def links(markdown: str) -> Iterator[Link]:
             yield Link(" ".join(inline(mark["text"], targets).split()), target)
 
 
-def hashtags(body: str, lines: list[str], kinds: list[str]) -> list[str]:
+def hashtags(body: str, kinds: list[str]) -> list[str]:
     """Each #tag in a body's prose, but not in its markup."""
     hashtag = search.regex(HASHTAG)
     if not hashtag.search(body):
         return []
-    prose = [line for line, kind in zip(lines, kinds) if kind == "text" and "#" in line]
+    prose = [line for line, kind in zip(body.split("\n"), kinds) if kind == "text" and "#" in line]
     likely = "\n".join(filter(hashtag.search, prose))
     return hashtag.findall(search.regex(INLINE).sub(blotted, likely))
 

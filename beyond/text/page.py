@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .. import search
 from . import front, markdown, passages
+from .markdown import Line
 
 MOST_REPEATED = 300  # characters of a post's title or names that each later passage repeats
 MOST_NAMES = 30  # names, or tags, that each later passage repeats
-
-Line = tuple[int, str]  # its number in the file, and its text
+HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 
 
 class Page(NamedTuple):
@@ -27,53 +28,46 @@ class Page(NamedTuple):
 
     # Where it stands in its Markdown file
     written: str = ""  # what the lecture's methods rank: the title, then `text` with its markup
-    numbers: Sequence[int] = ()  # for each line of `text`, its number in the file
-    kinds: Sequence[str] = ()  # and what it is, by search.line_kinds
+    kinds: Sequence[str] = ()  # what each line of `text` is: "lead", or one of search.line_kinds
     title_line: int = 1
+    lead_line: int = 1  # of the description, or of a repeated heading, which stands before the body
     start_line: int = 1  # of its body
     end_line: int = 1  # the last that is not blank
     anchor: str = ""  # a passage's, such as "#set-up"
     heading: str = ""  # the one that a passage stands under
 
+    def line_of(self, row: int) -> int:
+        """The number in the file of a line of `text`."""
+        if not self.kinds or self.kinds[0] != "lead":
+            return self.start_line + row
+        return self.start_line + row - 1 if row else self.lead_line
+
 
 def pages(slug: str, post: search.Post, in_passages: bool) -> Iterator[Page]:
     """A post as one page, or as a page for each of its passages. No line is lost."""
-    lines, kinds = post.body.split("\n"), post.kinds
-    seen, markup = markdown.render(lines, kinds)
-    is_as_written = post.source.endswith(post.body)
-    source = without_images(post.source).split("\n", post.start - 1 if is_as_written else -1)
-    if not is_as_written:  # the loader took some marks off, as from __init__
-        rows_of_both = enumerate(zip(source[post.start - 1 :], lines))
-        markup |= {row: [written] for row, (written, line) in rows_of_both if written != line}
-    names, tags = names_of(slug, post), tags_of(post, lines, kinds)
-    whole = {"": passages.Span("", 0, len(lines))}
+    whole = rendered(slug, post)
+    return passages_of(whole, post) if in_passages else iter([whole])
 
-    for anchor, span in (passages.cut(lines, kinds, seen) if in_passages else whole).items():
-        rows, is_first = slice(span.start, span.end), span.start == 0
-        start, stop = post.start + span.start, post.start + span.end
-        (title_line, title), *lead = head_of(post, span, in_passages)
-        lead_seen = [markdown.inline(text) for _, text in lead]
-        headings = [x.lstrip("#") for x, kind in zip(seen[rows], kinds[rows]) if kind[0] == "h"]
-        front_matter = list(enumerate(source[: start - 1], 1)) if is_first else []
-        marked = [row for row in range(span.start, span.end) if row in markup]
-        written = "\n".join([title, *(text for _, text in lead), *lines[rows]])
-        yield Page(
-            title=title,
-            text="\n".join(lead_seen + seen[rows]),
-            names=names if is_first else shortened(names),
-            headings=headings if is_first else lead_seen + headings,
-            tags=tags if is_first else shortened(tags),
-            folders=slug.split("/")[:-1],
-            markup=front_matter + [(post.start + row, " ".join(markup[row])) for row in marked],
-            written=written + "\n" if span.end < len(lines) else written,
-            numbers=[*(number for number, _ in lead), *range(start, stop)],
-            kinds=["lead" for _ in lead] + kinds[rows],
-            title_line=title_line,
-            start_line=start,
-            end_line=start + "\n".join(lines[rows]).rstrip().count("\n"),
-            anchor=f"#{anchor}" if anchor else "",
-            heading=span.heading,
-        )
+
+def rendered(slug: str, post: search.Post) -> Page:
+    """A whole post as a reader sees it."""
+    (title_line, title), (lead_line, description) = post.head
+    seen, markup = markdown.render(post.body, post.kinds, post.start)
+    return Page(
+        title=title,
+        text=f"{markdown.inline(description)}\n{seen}",
+        names=names_of(slug, post),
+        headings=headings_in(seen.split("\n"), post.kinds),
+        tags=tags_of(post),
+        folders=slug.split("/")[:-1],
+        markup=left_by_the_loader(post) + markup,
+        written=post.text,
+        kinds=["lead", *post.kinds],
+        title_line=title_line,
+        lead_line=lead_line,
+        start_line=post.start,
+        end_line=last_line(post.body, post.start),
+    )
 
 
 def unrendered(post: search.Post) -> Page:
@@ -83,25 +77,64 @@ def unrendered(post: search.Post) -> Page:
         title=title,
         text=post.text.partition("\n")[2],
         written=post.text,
-        numbers=[lead_line, *range(post.start, post.start + post.body.count("\n") + 1)],
         kinds=["lead"],
         title_line=title_line,
+        lead_line=lead_line,
         start_line=post.start,
-        end_line=post.start + post.body.rstrip().count("\n"),
+        end_line=last_line(post.body, post.start),
     )
 
 
-def head_of(post: search.Post, span: passages.Span, in_passages: bool) -> list[Line]:
-    """The title, and then the description or the heading that a later passage goes on under."""
-    if not in_passages:
-        return list(post.head)
-    if span.start == 0:
-        return [post.head[0], *(line for line in post.head[1:] if line[1])]
-    start = post.start + span.start
-    head = [(start, post.title[:MOST_REPEATED])]
-    if span.goes_on and span.heading:
-        head.append((start, span.heading))
-    return head
+def passages_of(whole: Page, post: search.Post) -> Iterator[Page]:
+    """A rendered post's passages. Each later one repeats the title, and maybe its heading."""
+    lines, kinds = post.body.split("\n"), post.kinds
+    seen, markup = whole.text.split("\n")[-len(lines) :], sorted(whole.markup)
+    later = whole._replace(
+        title=whole.title[:MOST_REPEATED], names=shortened(whole.names), tags=shortened(whole.tags)
+    )
+    for anchor, span in passages.cut(lines, kinds, seen).items():
+        rows, is_first = slice(span.start, span.end), span.start == 0
+        start, stop = post.start + span.start, post.start + span.end
+        if is_first:
+            page, lead = whole, post.head[1].text
+        else:
+            page = later._replace(title_line=start, lead_line=start)
+            lead = span.heading if span.goes_on else ""
+        leads = [lead] if lead else []
+        leads_seen = [markdown.inline(lead)] if lead else []
+        headings = headings_in(seen[rows], kinds[rows])
+        marks = slice(0 if is_first else bisect_left(markup, (start,)), bisect_left(markup, (stop,)))
+        body = "\n".join(lines[rows])
+        yield page._replace(
+            text="\n".join(leads_seen + seen[rows]),
+            headings=headings if is_first else leads_seen + headings,
+            markup=markup[marks],
+            written="\n".join([page.title, *leads, body]) + ("\n" if span.end < len(lines) else ""),
+            kinds=["lead" for _ in leads] + kinds[rows],
+            start_line=start,
+            end_line=last_line(body, start),
+            anchor=f"#{anchor}",
+            heading=span.heading,
+        )
+
+
+def headings_in(lines: list[str], kinds: list[str]) -> list[str]:
+    return [line.lstrip("#") for line, kind in zip(lines, kinds) if kind in HEADINGS]
+
+
+def last_line(text: str, first_line: int) -> int:
+    """The number of the last line that is not blank."""
+    return first_line + text.rstrip().count("\n")
+
+
+def left_by_the_loader(post: search.Post) -> list[Line]:
+    """The front matter, and each line from which the loader took marks, as from __init__."""
+    if post.source.endswith(post.body):
+        return [(1, without_images(post.source.removesuffix(post.body)))]
+    source = without_images(post.source).split("\n")
+    both = enumerate(zip(source[post.start - 1 :], post.body.split("\n")), post.start)
+    changed = [(number, written) for number, (written, line) in both if written != line]
+    return [(1, "\n".join(source[: post.start - 1])), *changed]
 
 
 def without_images(source: str) -> str:
@@ -119,12 +152,12 @@ def names_of(slug: str, post: search.Post) -> list[str]:
     return [name, *front.values(post.front, "aliases"), *front.values(post.front, "alias")]
 
 
-def tags_of(post: search.Post, lines: list[str], kinds: list[str]) -> list[str]:
+def tags_of(post: search.Post) -> list[str]:
     """The tags in its front matter, and each #tag in its prose."""
-    tags = front.tags(post.front) + markdown.hashtags(post.body, lines, kinds)
+    tags = front.tags(post.front) + markdown.hashtags(post.body, post.kinds)
     return list(dict.fromkeys(search.normal("NFKC", tag) for tag in tags))
 
 
-def shortened(names: list[str]) -> list[str]:
+def shortened(names: Sequence[str]) -> list[str]:
     """As many of the names as every passage can afford to repeat."""
     return [name[:MOST_REPEATED] for name in names[:MOST_NAMES]]

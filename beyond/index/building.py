@@ -19,6 +19,7 @@ from .segments import Schema, SegmentWriter
 
 FULL_BATCH = 8_000_000  # bytes of Markdown, which bounds a worker's memory
 LEAST_BATCH = 400_000  # a smaller one would not repay starting a worker
+HANDFUL = 200_000
 PER_FILE = 500  # what a file weighs beside its size, so that empty ones count too
 SHAPE_NO_INDEX = "measure", "site", "__pycache__"  # folders of beyond/
 
@@ -73,24 +74,34 @@ class Builder:
         writer, skipped = SegmentWriter(self.schema.typecode), {}
         stamps: changes.Stamps = {}
         weights, starts = array("I"), array("I", [0])  # starts: each file's first document
-        for path, stamp, weight in batch:
-            try:
-                post, is_as_planned = changes.read_stamped(self.folder, path, stamp)
-            except (OSError, ValueError) as error:
-                skipped[path] = skip_note(error)
-                continue
-            if not is_as_planned:  # it will do for this search, under a stamp that no file has
-                stamp = int.from_bytes(os.urandom(8), "big", signed=True)
-            for document in self.schema.analyze(path.rpartition(".")[0], post, self.passages):
-                writer.add(document)
-            stamps[stamp] = path
-            weights.append(weight)
-            starts.append(len(writer.length))
+        for handful in in_handfuls(batch):
+            posts = self.read(handful, skipped)
+            named = [(file.path.rpartition(".")[0], post) for file, post in posts.items()]
+            for file, documents in zip(posts, self.schema.analyze(named, self.passages)):
+                for document in documents:
+                    writer.add(document)
+                stamps[file.stamp] = file.path
+                weights.append(file.weight)
+                starts.append(len(writer.length))
         if not stamps:
             return Built("", b"", stamps, skipped)
         data = writer.finish((self.version, array("q", stamps), weights, starts))
         saved = self.cache.write("segment", data) if self.cache else ""
         return Built(saved, b"" if saved else data, stamps, skipped)
+
+    def read(self, files: Batch, skipped: dict[str, str]) -> dict[PlannedFile, search.Post]:
+        """The posts in these files. One that can't be read gets a note in `skipped`."""
+        posts = {}
+        for file in files:
+            try:
+                post, is_as_planned = changes.read_stamped(self.folder, file.path, file.stamp)
+            except (OSError, ValueError) as error:
+                skipped[file.path] = skip_note(error)
+                continue
+            if not is_as_planned:  # it will do for this search, under a stamp that no file has
+                file = file._replace(stamp=int.from_bytes(os.urandom(8), "big", signed=True))
+            posts[file] = post
+        return posts
 
     def build_all(self, batches: list[Batch]) -> Iterator[Built]:
         """Equal to map(self.build, batches). A batch whose worker fails is built here instead."""
@@ -123,6 +134,20 @@ def in_batches(planned: list[PlannedFile]) -> list[Batch]:
         batches[(before + file.weight // 2) * number // total].append(file)
         before += file.weight
     return [batch for batch in batches if batch]
+
+
+def in_handfuls(batch: Batch) -> Iterator[Batch]:
+    """A few files at a time go through each step, whose code then stays in the processor's cache.
+
+    That takes a twentieth less time than taking each file through all the steps.
+    """
+    handful, weight = [], 0
+    for file in batch:
+        handful.append(file)
+        if (weight := weight + file.weight) >= HANDFUL:
+            yield handful
+            handful, weight = [], 0
+    yield handful
 
 
 @cache

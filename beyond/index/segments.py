@@ -41,7 +41,8 @@ class Document(NamedTuple):
     stored: Mapping[str, object]  # kept as they are, by marshal. All documents have the same keys.
 
 
-Analyze = Callable[[str, search.Post, bool], Iterable[Document]]  # (id, post, in passages?)
+Posts = list[tuple[str, search.Post]]  # each with its id
+Analyze = Callable[[Posts, bool], Iterable[Iterable[Document]]]  # in passages? -> each post's
 
 
 class Schema(NamedTuple):

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from .. import search
-from ..index.segments import Document, IndexReader, Schema
+from ..index.segments import Document, IndexReader, Posts, Schema
 from ..text.page import Page, pages
 from .words import is_unspaced, tok_words
 
@@ -119,8 +119,10 @@ def stored_page(index: IndexReader, doc: int) -> Page:
     return Page(*index.stored(doc, "page"))
 
 
-def analyze(slug: str, post: search.Post, in_passages: bool) -> Iterator[Document]:
-    return map(document_of, pages(slug, post, in_passages))
+def analyze(posts: Posts, in_passages: bool) -> list[Iterator[Document]]:
+    """The documents of each post."""
+    rendered = [list(pages(slug, post, in_passages)) for slug, post in posts]
+    return [map(document_of, of_one_post) for of_one_post in rendered]
 
 
 SCHEMA = Schema("fields", analyze, "f")

@@ -10,7 +10,7 @@ from math import hypot
 from typing import NamedTuple
 
 from .. import search
-from ..index.segments import Document, Schema
+from ..index.segments import Document, Posts, Schema
 from ..index.snapshot import Slugs, Snapshot
 from ..text.page import Page, pages
 from . import quotes, spelling
@@ -37,11 +37,12 @@ TRAITS = {
 }
 
 
-def analyze(tokenizer: str, slug: str, post: search.Post, in_passages: bool) -> Iterator[Document]:
-    """A post, or each of its passages, as a bag of tokens."""
-    texts = [page.written for page in pages(slug, post, True)] if in_passages else [post.text]
-    for tokens in map(search.TOKENIZERS[tokenizer], texts):
-        yield Document(Counter(tokens), len(tokens), {})
+def analyze(tokenizer: str, posts: Posts, in_passages: bool) -> Iterator[Iterator[Document]]:
+    """Each post, or each of its passages, as a bag of tokens."""
+    for slug, post in posts:
+        texts = [page.written for page in pages(slug, post, True)] if in_passages else [post.text]
+        bags = map(search.TOKENIZERS[tokenizer], texts)
+        yield (Document(Counter(tokens), len(tokens), {}) for tokens in bags)
 
 
 def schema(query: Query) -> Schema:

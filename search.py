@@ -325,8 +325,8 @@ def within_runs(char: str, postings: Postings) -> Counts:
 LETTERS = rf"[^\s\0-/:-@\[-^`{{-\xa9\xab\xbb\u2010-\u2bff\u3001-\u303f\uff01-\uff0f{PAIRED}]+"
 SPAN = rf"({LETTERS}(?:[-.]{LETTERS})*(?:\+\+\d*|#(?!\w))?)|([{PAIRED}]+)"  # a compound, or a run
 JOINT = (  # where the parts meet in snake_case, camelCase, parseURL, HTTPServer, utf8 and base64Url
-    r"_|(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z]{3})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
-    r"|(?<=[A-Za-z]{2})(?=\d)"
+    r"_|(?=[A-Z])(?:(?<=[a-z\d])(?=.[a-z])|(?<=[a-z]{3})|(?<=[A-Z])(?=.[a-z]{2}))"
+    r"|(?=\d)(?<=[A-Za-z]{2})"
 )
 VERSION = r"\d(?<!\d\d)\d*(?:\.\d+){1,3}"  # opening with \d makes the search for it quick
 SHORT = "[^aeiou]*[aeiou][^aeiouwxy]"  # one short syllable: its final e tells note from not
@@ -470,7 +470,9 @@ def line_kinds(lines: list[str]) -> list[str]:
     in_html = False  # where indentation is mere layout
     unread, line_start = iter(lines), regex(LINE_START).match
     for line in unread:
-        if line[:1].isalpha():
+        if not line:
+            kind = "blank"
+        elif line[0].isalpha():
             if kind != "text":
                 kind, margins, in_html = "text", [0], False
         elif not (bare := line.lstrip(" \t>")) or not (start := line_start(bare)):

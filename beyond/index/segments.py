@@ -98,9 +98,8 @@ class SegmentWriter:
         self.offsets.append(self.out.tell())
 
     def add(self, document: Document) -> None:
-        postings, doc = self.postings, len(self.length)
-        for term, tf in document.counts.items():
-            pairs = postings[term]
+        counts, doc = document.counts, len(self.length)
+        for pairs, tf in zip(map(self.postings.__getitem__, counts), counts.values()):  # the quickest
             pairs.append(doc)
             pairs.append(tf)
         self.length.append(document.length)

@@ -81,13 +81,12 @@ def serve() -> None:
 
 def results(jobs: Sequence[Callable[[], R]]) -> Iterator[R | None]:
     """Each job's result, in order, from a worker for each core. None where the worker failed."""
-    from concurrent.futures import ThreadPoolExecutor
-
     with ExitStack() as cleanup:
         idle: list[Worker] = []
         with suppress(OSError):  # the system allows no more processes
             while are_of_use() and len(idle) < min(cores(), len(jobs)):
                 idle.append(cleanup.enter_context(closing(Worker())))
+        from concurrent.futures import ThreadPoolExecutor  # 10 ms, while the workers start
 
         def run(job: Callable[[], R]) -> R | None:
             if not idle:

@@ -67,7 +67,7 @@ def tokens_of(typed: str) -> list[str]:
     if typed.isascii():
         whole = typed.lower()
         if typed.isdigit() or typed.isalpha() and (typed[1:] == whole[1:] or typed.isupper()):
-            return [whole]
+            return [typed] if typed == whole else TOKENS[whole]  # one string, for all its cases
         if (parts := parts_of(typed)) == [whole]:
             return parts
         # The number of 2.5GHz stays beside its start, and so does that of v2.5 beside its end.

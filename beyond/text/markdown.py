@@ -31,7 +31,7 @@ INLINE = "|".join(
         r"&(?P<entity>#?\w{2,8});",
         # The commonest emphasis and links hold no other markup, and are read in one step.
         rf"\*(?<![\w*]\*)(?P<two>\*)?(?P<tick>`)?(?P<emphasis>{WORDS})(?(tick)`)(?(two)\*)\*(?!\*)",
-        rf"\[(?!\^)(?P<words>{WORDS})\]\((?P<link>{TARGET})\)",
+        rf"\[(?!\^)(?P<in_code>`)?(?P<words>{WORDS})(?(in_code)`)\]\((?P<link>{TARGET})\)",
         r"\*\**(?P<stars>)",
         r"~~",
         r"\[\^[^\[\]\s]{1,50}\]:?|\[![A-Z]+\]",  # a footnote's mark, or a callout's

@@ -6,8 +6,10 @@ import os
 import sys
 import zlib
 from array import array
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache, partial
+from itertools import accumulate
 from math import ceil
 from typing import NamedTuple
 
@@ -17,8 +19,9 @@ from .cache import Cache
 from .forks import cores
 from .segments import Schema, SegmentWriter
 
-FULL_BATCH = 8_000_000  # bytes of Markdown, which bounds a worker's memory
+FULL_BATCH = 10_000_000  # bytes of Markdown, which bounds a worker's memory
 LEAST_BATCH = 400_000  # a smaller one would not repay starting a worker
+LAST_ROUND = 1 / 3  # of a full batch
 HANDFUL = 200_000
 PER_FILE = 1500  # what a file weighs beside its size: opening it takes as long as so many bytes do
 SHAPE_NO_INDEX = "measure", "site", "__pycache__"  # folders of beyond/
@@ -124,14 +127,20 @@ def skip_note(error: Exception) -> str:
 
 
 def in_batches(planned: list[PlannedFile]) -> list[Batch]:
-    """The files in batches of about one weight, and as many batches as keep every core busy."""
+    """The files in batches, a round of them for all cores at a time.
+
+    The last round's are small, so that no core is left working long after the others have ended.
+    """
     total = sum(file.weight for file in planned)
-    rounds = ceil(total / FULL_BATCH / cores())
-    number = max(1, min(rounds * cores(), total // LEAST_BATCH))
-    batches: list[Batch] = [[] for _ in range(number)]
+    at_once = max(1, min(cores(), total // LEAST_BATCH))
+    full_rounds = ceil(total / at_once / FULL_BATCH - LAST_ROUND)
+    sizes = [1.0] * at_once * full_rounds + [LAST_ROUND] * at_once
+    ends = list(accumulate(sizes))
+    batches: list[Batch] = [[] for _ in sizes]
     before = 0
     for file in planned:
-        batches[(before + file.weight // 2) * number // total].append(file)
+        middle = (before + file.weight / 2) / total * ends[-1]
+        batches[bisect_right(ends, middle)].append(file)
         before += file.weight
     return [batch for batch in batches if batch]
 

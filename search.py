@@ -342,7 +342,7 @@ ENDINGS = [  # English inflection, in order: (what goes, but for its group; what
 
 def spell_out(text: str) -> str:
     """C++ and C# as cpp and csharp, so that they survive the loss of punctuation."""
-    if "++" in text:
+    if "+" in text:  # one character is found many times sooner than two
         text = regex(r"(?a)\+\+(?<=\b[A-Za-z]\+\+)").sub("pp ", text)
     if "#" in text:
         text = regex(r"(?a)#(?<=\b[A-Za-z]#)(?![A-Za-z])").sub("sharp ", text)
@@ -447,7 +447,8 @@ class Post:
         self.start = 1 + source.count("\n", 0, end)  # the body's first line
         self.body = without_encodings(source[end:])
         if has_underscore_marks(self.body):
-            self.body = prose_without_underscores(self.body, self.kinds)
+            self.body = prose_without_underscores(self.lines, self.kinds)
+            del self.lines  # they are cut again when they are next asked for
         title, description = field(self.front, "title"), field(self.front, "description")
         if not title.text:
             name = normal("NFC", os.path.basename(path).rpartition(".")[0])
@@ -457,9 +458,14 @@ class Post:
         self.text = "\n".join([title.text, description.text, self.body])
 
     @cached_property
+    def lines(self) -> list[str]:
+        """The body's."""
+        return self.body.split("\n")
+
+    @cached_property
     def kinds(self) -> list[str]:
-        """What each line of the body is."""
-        return line_kinds(self.body.split("\n"))
+        """What each of those is."""
+        return line_kinds(self.lines)
 
 
 def line_kinds(lines: list[str]) -> list[str]:
@@ -598,10 +604,10 @@ def has_underscore_marks(text: str) -> bool:
     return bool(regex(r"(?a)_(?:(?<=\\_)|(?<=\S_)(?![\w(`]))").search(text))
 
 
-def prose_without_underscores(text: str, kinds: list[str]) -> str:
+def prose_without_underscores(lines: list[str], kinds: list[str]) -> str:
     """without_underscores, for each paragraph that is not code and needs it."""
     parts = []
-    for is_code, _, block in blocks(text.split("\n"), kinds):
+    for is_code, _, block in blocks(lines, kinds):
         if not is_code and has_underscore_marks(block):
             paragraphs = block.split("\n\n")
             block = "\n\n".join(
@@ -609,6 +615,13 @@ def prose_without_underscores(text: str, kinds: list[str]) -> str:
             )
         parts.append(block)
     return "\n".join(parts)
+
+
+def without_images(text: str) -> str:
+    """The text less its base64 images, with each line in its place."""
+    if ";base64," not in text:
+        return text
+    return regex(BASE64).sub(lambda image: "\n" * image[0].count("\n"), text)
 
 
 def without_encodings(text: str) -> str:
@@ -620,7 +633,7 @@ def without_encodings(text: str) -> str:
         char = html.unescape(entity[0])
         return char if len(char) == 1 and not FOLDING[ord(char)].isspace() else entity[0]
 
-    text = regex(BASE64).sub(lambda image: "\n" * image[0].count("\n"), text)
+    text = without_images(text)
     if "\x1b" in text:  # as in a log pasted from a terminal
         text = regex(r"\x1b\[[\d;]*[mK]").sub("", text)
     return regex(r"&(?!lt;|gt;|amp;)#?\w{2,8};").sub(letter, text) if "&" in text else text

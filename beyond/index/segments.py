@@ -99,7 +99,9 @@ class SegmentWriter:
 
     def add(self, document: Document) -> None:
         counts, doc = document.counts, len(self.length)
-        for pairs, tf in zip(map(self.postings.__getitem__, counts), counts.values()):  # the quickest
+        for pairs, tf in zip(
+            map(self.postings.__getitem__, counts), counts.values()
+        ):  # the quickest
             pairs.append(doc)
             pairs.append(tf)
         self.length.append(document.length)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import reduce
 from operator import iadd
 
@@ -57,7 +58,7 @@ def typed_words(text: str) -> list[str]:
     return text.split()
 
 
-def tokens_of(typed: str) -> list[str]:
+def tokens_of(typed: str) -> Sequence[str]:
     """A word's tokens.
 
     getRetries -> getretries, get, retries
@@ -89,7 +90,7 @@ def tokens_of(typed: str) -> list[str]:
     return tokens
 
 
-TOKENS = search.Table(tokens_of)  # most words repeat
+TOKENS = search.Table(lambda typed: tuple(tokens_of(typed)))  # most words repeat
 
 
 def parts_of(name: str) -> list[str]:

@@ -160,6 +160,8 @@ def seen(mark: re.Match[str], targets: Targets) -> str:
 
 def targets_in(prose: str) -> Targets:
     """The links that lines such as `[name]: a.md` define. The first with a name counts."""
+    if not search.regex("]:").search(prose):  # a third sooner than `in`
+        return NO_TARGETS
     definitions = reversed(search.regex(DEFINITION).findall("\n" + prose))
     return {name_of(name): without_title(target) for name, target in definitions}
 
@@ -175,17 +177,16 @@ def target_of(link: re.Match[str], targets: Targets) -> str:
     return targets.get(name_of(link["label"] or link["text"]), "")
 
 
-def render(markdown: str, kinds: list[str], first_line: int = 1) -> Rendered:
+def render(lines: list[str], kinds: list[str], first_line: int = 1) -> Rendered:
     """What a reader sees of some Markdown, and the markup that is taken out of it."""
-    lines = markdown.split("\n")
     markup: list[Line] = []
-    for row in [row for row, kind in enumerate(kinds) if kind == "fence"]:
-        markup.append((first_line + row, lines[row]))
-        lines[row] = ""
+    if "fence" in kinds:
+        lines = lines.copy()
+        for row in [row for row, kind in enumerate(kinds) if kind == "fence"]:
+            markup.append((first_line + row, lines[row]))
+            lines[row] = ""
     blocks = list(search.blocks(lines, kinds))
-    targets = NO_TARGETS
-    if "]:" in markdown:
-        targets = targets_in("\n".join([text for is_code, _, text in blocks if not is_code]))
+    targets = targets_in("\n".join([text for is_code, _, text in blocks if not is_code]))
     shown = []
     for is_code, row, text in blocks:
         if is_code:
@@ -204,7 +205,7 @@ def render(markdown: str, kinds: list[str], first_line: int = 1) -> Rendered:
 
 def visible(markdown: str) -> str:
     """The text that a reader sees, line for line."""
-    return render(markdown, search.line_kinds(markdown.split("\n"))).text
+    return render(lines := markdown.split("\n"), search.line_kinds(lines)).text
 
 
 def plain_line(line: str) -> str:
@@ -233,12 +234,10 @@ def links(markdown: str) -> Iterator[Link]:
             yield Link(" ".join(inline(mark["text"], targets).split()), target)
 
 
-def hashtags(body: str, kinds: list[str]) -> list[str]:
-    """Each #tag in a body's prose, but not in its markup."""
+def hashtags(lines: list[str], kinds: list[str]) -> list[str]:
+    """Each #tag in the prose, but not in its markup."""
     hashtag = search.regex(HASHTAG)
-    if not hashtag.search(body):
-        return []
-    prose = [line for line, kind in zip(body.split("\n"), kinds) if kind == "text" and "#" in line]
+    prose = [line for line, kind in zip(lines, kinds) if kind == "text" and "#" in line]
     likely = "\n".join(filter(hashtag.search, prose))
     return hashtag.findall(search.regex(INLINE).sub(blotted, likely))
 

@@ -52,7 +52,7 @@ def pages(slug: str, post: search.Post, in_passages: bool) -> Iterator[Page]:
 def rendered(slug: str, post: search.Post) -> Page:
     """A whole post as a reader sees it."""
     (title_line, title), (lead_line, description) = post.head
-    seen, markup = markdown.render(post.body, post.kinds, post.start)
+    seen, markup = markdown.render(post.lines, post.kinds, post.start)
     return Page(
         title=title,
         text=f"{markdown.inline(description)}\n{seen}",
@@ -87,7 +87,7 @@ def unrendered(post: search.Post) -> Page:
 
 def passages_of(whole: Page, post: search.Post) -> Iterator[Page]:
     """A rendered post's passages. Each later one repeats the title, and maybe its heading."""
-    lines, kinds = post.body.split("\n"), post.kinds
+    lines, kinds = post.lines, post.kinds
     seen, markup = whole.text.split("\n")[-len(lines) :], sorted(whole.markup)
     later = whole._replace(
         title=whole.title[:MOST_REPEATED], names=shortened(whole.names), tags=shortened(whole.tags)
@@ -103,7 +103,9 @@ def passages_of(whole: Page, post: search.Post) -> Iterator[Page]:
         leads = [lead] if lead else []
         leads_seen = [markdown.inline(lead)] if lead else []
         headings = headings_in(seen[rows], kinds[rows])
-        marks = slice(0 if is_first else bisect_left(markup, (start,)), bisect_left(markup, (stop,)))
+        marks = slice(
+            0 if is_first else bisect_left(markup, (start,)), bisect_left(markup, (stop,))
+        )
         body = "\n".join(lines[rows])
         yield page._replace(
             text="\n".join(leads_seen + seen[rows]),
@@ -130,18 +132,11 @@ def last_line(text: str, first_line: int) -> int:
 def left_by_the_loader(post: search.Post) -> list[Line]:
     """The front matter, and each line from which the loader took marks, as from __init__."""
     if post.source.endswith(post.body):
-        return [(1, without_images(post.source.removesuffix(post.body)))]
-    source = without_images(post.source).split("\n")
-    both = enumerate(zip(source[post.start - 1 :], post.body.split("\n")), post.start)
+        return [(1, search.without_images(post.source.removesuffix(post.body)))]
+    source = search.without_images(post.source).split("\n")
+    both = enumerate(zip(source[post.start - 1 :], post.lines), post.start)
     changed = [(number, written) for number, (written, line) in both if written != line]
     return [(1, "\n".join(source[: post.start - 1])), *changed]
-
-
-def without_images(source: str) -> str:
-    """The file less its base64 images, with each line in its place."""
-    if "base64" not in source:
-        return source
-    return search.regex(search.BASE64).sub(lambda image: "\n" * image[0].count("\n"), source)
 
 
 def names_of(slug: str, post: search.Post) -> list[str]:
@@ -154,7 +149,7 @@ def names_of(slug: str, post: search.Post) -> list[str]:
 
 def tags_of(post: search.Post) -> list[str]:
     """The tags in its front matter, and each #tag in its prose."""
-    tags = front.tags(post.front) + markdown.hashtags(post.body, post.kinds)
+    tags = front.tags(post.front) + markdown.hashtags(post.lines, post.kinds)
     return list(dict.fromkeys(search.normal("NFKC", tag) for tag in tags))
 
 

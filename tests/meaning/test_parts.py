@@ -18,9 +18,7 @@ class Pieces(unittest.TestCase):
         rng = random.Random(0)
         for size in 1, 30, 300:
             lines = [" ".join(f"w{n}x{i}." for i in range(rng.randrange(90))) for n in range(size)]
-            page = Page(
-                "Title", "\n".join(lines), start_line=0, heading="Part"
-            )
+            page = Page("Title", "\n".join(lines), start_line=0, heading="Part")
             found = list(pieces.pieces_of(page))
             words = [piece.text.removeprefix("Title\n").removeprefix("Part\n") for piece in found]
             self.assertEqual(" ".join(words).split(), page.text.split())

@@ -412,7 +412,7 @@ KEY = r"[^\s#:]+(?: [^\s:]+){0,2}[ \t]*:(?!\S)"  # in YAML, of up to three words
 QUOTED = {'"': r'("""|")((?:\\.|[^\\])*?)\1', "'": r"('''(?!')|')((?:''|[^']|'(?!'))*?)\1(?!')"}
 ESCAPE = r"\\(?:(?P<hex>x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})|\n\s*|(?P<char>.))"
 HEADING_MARKUP = r" #+$| \{#[\w-]+\}|</?a\b[^<>]*>|(?<=\])\([^()]*\)"  # all but its words
-CODE_SPAN = r"`(?<![`\\]`)(?P<ticks>`{0,2})(?!`)(?P<code>.*?[^`\n])`(?P=ticks)(?!`)"
+CODE_SPAN = r"`(?<![`\\]`)(?P<ticks>`{0,2})(?!`)(?P<code>[^`\n]+|.*?[^`\n])`(?P=ticks)(?!`)"
 LINE_START = (  # what a line may open with, after its indentation and any marks of a quote
     r"(?P<hashes>#{1,6})[ \t]+\S|(?P<rule>==+|--+)[ \t]*$|(?P<comment><!--)(?!.*-->)|(?P<tag><)"
     r"|(?P<highlight>\{[{%]<? *highlight )"  # Jekyll's and Hugo's fence
@@ -478,7 +478,7 @@ def line_kinds(lines: list[str]) -> list[str]:
     for line in unread:
         if not line:
             kind = "blank"
-        elif line[0].isalpha():
+        elif line[0].isalpha() or line.startswith(("|", "**")):  # as most do, and open nothing
             if kind != "text":
                 kind, margins, in_html = "text", [0], False
         elif not (bare := line.lstrip(" \t>")) or not (start := line_start(bare)):

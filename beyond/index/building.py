@@ -74,7 +74,8 @@ class Builder:
 
     def build(self, batch: Batch) -> Built:
         """Read the files into one segment, and save it."""
-        writer, skipped = SegmentWriter(self.schema.typecode), {}
+        writer = SegmentWriter(self.schema.typecode)
+        skipped: dict[str, str] = {}
         stamps: changes.Stamps = {}
         weights, starts = array("I"), array("I", [0])  # starts: each file's first document
         for handful in in_handfuls(batch):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from .words import is_unspaced, tok_words
 
 # How many mentions in the text one mention in each field is worth
 WEIGHTS = {"title": 8, "name": 4, "heading": 2, "tag": 2, "folder": 2, "text": 1, "hidden": 0.25}
+
+tok_label = lru_cache(maxsize=2**10)(tok_words)  # for what many pages share, as "See also"
 
 Fields = dict[str, list[list[str]]]  # field -> the tokens of each of its entries
 
@@ -63,22 +66,21 @@ def unwrapped(page: Page) -> str:
 
 def fields_of(page: Page) -> Fields:
     """The tokens of each field that a reader sees."""
-    entries = {
-        "title": [page.title],
-        "name": page.names,
-        "heading": page.headings,
-        "tag": page.tags,
-        "folder": page.folders,
-        "text": [unwrapped(page)],
+    return {
+        "title": [tok_words(page.title)],
+        "name": list(map(tok_label, page.names)),
+        "heading": list(map(tok_label, page.headings)),
+        "tag": list(map(tok_label, page.tags)),
+        "folder": list(map(tok_label, page.folders)),
+        "text": [tok_words(unwrapped(page))],
     }
-    return {field: list(map(tok_words, texts)) for field, texts in entries.items()}
 
 
 def weighted_counts(fields: Fields) -> tuple[dict[str, float], float]:
     """({token: its mentions, each at its field's weight}, the page's length in visible tokens)"""
     counts: dict[str, float] = dict(Counter(fields["text"][0]))
     for field, entries in fields.items():
-        if field != "text":
+        if entries and field != "text":
             weight = WEIGHTS[field]
             for token in chain(*entries):
                 counts[token] = counts.get(token, 0) + weight

@@ -17,7 +17,8 @@ def tags(front: str) -> list[str]:
     `tags: old birds` is two tags to Jekyll and one to the others, so it gives all three.
     """
     found: list[str] = []
-    for key in SEVERAL_TAGS + ONE_TAG:
+    lower = front.lower()
+    for key in [key for key in SEVERAL_TAGS + ONE_TAG if key in lower]:
         value = read(front, key)
         for entry in [value] if isinstance(value, str) else value:
             found += [tag.strip() for tag in entry.split(",")]

@@ -567,15 +567,6 @@ def closes(line: str, fence: Fence) -> bool:
     return bool(regex(CLOSER).match(bare))
 
 
-def blocks(lines: list[str], kinds: list[str]) -> Iterator[tuple[bool, int, str]]:
-    """(is it code?, its first row, text) for each stretch of prose or code."""
-    start = 0
-    for is_code, run in groupby(kinds, {"code"}.__contains__):  # twice as quick as a lambda
-        end = start + len(list(run))
-        yield is_code, start, "\n".join(lines[start:end])
-        start = end
-
-
 def without_underscores(prose: str) -> str:
     r"""_urgent_ as urgent, and WM\_COPYDATA as WM_COPYDATA. `_code_` and a.__dict__ stay."""
     cuts: list[tuple[int, int]] = []
@@ -606,8 +597,10 @@ def has_underscore_marks(text: str) -> bool:
 
 def prose_without_underscores(lines: list[str], kinds: list[str]) -> str:
     """without_underscores, for each paragraph that is not code and needs it."""
-    parts = []
-    for is_code, _, block in blocks(lines, kinds):
+    parts, start = [], 0
+    for is_code, run in groupby([kind == "code" for kind in kinds]):
+        end = start + len(list(run))
+        block, start = "\n".join(lines[start:end]), end
         if not is_code and has_underscore_marks(block):
             paragraphs = block.split("\n\n")
             block = "\n\n".join(

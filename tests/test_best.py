@@ -28,7 +28,7 @@ class Ranking(unittest.TestCase):
 
     def test_what_a_reader_sees_counts_most(self):
         pages = {
-            "hidden": Page("t", "a", markup=[(1, "a [b](fox) [c](fox) [d](fox)")]),
+            "hidden": Page("t", "a", markup="[b](fox) [c](fox) [d](fox)"),
             "text": Page("t", "fox"),
             "tag": Page("t", "a", tags=["fox"]),
             "heading": Page("t", "fox", headings=["fox"]),

@@ -89,8 +89,7 @@ def weighted_counts(fields: Fields) -> tuple[dict[str, float], float]:
 
 def hidden_tokens(page: Page, shown: dict[str, float]) -> set[str]:
     """The tokens that only a page's markup has: in a link's target, say, or in a comment."""
-    markup = "\n".join([line for _, line in page.markup])
-    unseen = set(search.fold(markup).split()).difference(shown)
+    unseen = set(search.fold(f"{page.front}\n{page.markup}").split()).difference(shown)
     return set(tok_words(" ".join(unseen))).difference(shown)
 
 
@@ -108,7 +107,7 @@ def document_of(page: Page) -> Document:
     counts.update((term, 1) for tag in page.tags for term in tag_terms(tag))
     ordered = fields["title"], fields["name"], fields["heading"], aside(fields), fields["text"]
     tokens = Tokens(*map(in_lines, ordered))
-    shown = page._replace(markup=(), written=page.written if page.anchor else "")
+    shown = page._replace(markup="", front="", written=page.written if page.anchor else "")
     return Document(counts, length, {"tokens": tuple(tokens), "page": tuple(shown)})
 
 

@@ -10,13 +10,14 @@ from itertools import groupby
 from math import fsum
 
 from .. import search
-from ..text.markdown import Line
 from ..text.page import Page
 from ..text.width import fitting
 from .query import phrase_starts
 from .words import is_ascii_but_for_punctuation, is_run
 
 LONGEST = 2000  # characters of a line that are marked, around its first match
+
+Line = tuple[int, str]  # its number in the file, and its text
 
 
 def find_whole(typed: str, text: str) -> int:

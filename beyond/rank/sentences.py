@@ -202,17 +202,10 @@ class Finder:
 
     def in_markup(self, page: Page) -> Quote | None:
         """The line with the most of the query as it was written: a tag, a link or a comment."""
-        marks: dict[int, list[str]] = defaultdict(list)  # by line
-        for first, markup in sorted(page.markup):
-            for number, text in enumerate(markup.split("\n"), first):
-                marks[number].append(text)
-        lines = [(number, " ".join(texts)) for number, texts in marks.items()]
-        number, line = max(lines, key=lambda line: self.worth(line[1]), default=(0, ""))
-        if not self.worth(line)[0]:
-            return None
-        if number >= page.start_line:  # of such a line, `markup` has only the marks
-            line = dict(lines_of(page, page.written.partition("\n")[2])).get(number, line)
-        return Quote(number, line, self.marker, True)
+        body = lines_of(page, page.written.partition("\n")[2])
+        lines = [*enumerate(page.front.split("\n"), 1), *body]
+        number, line = max(lines, key=lambda line: self.worth(line[1]))
+        return Quote(number, line, self.marker, True) if self.worth(line)[0] else None
 
 
 def neighbours_in(mentions: list[Mention]) -> set[tuple[int, int]]:

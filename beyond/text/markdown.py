@@ -1,6 +1,6 @@
 """What a reader sees of Markdown, and where its links lead.
 
-search.blocks tells code from prose. Prose is then read once, left to right, by INLINE.
+search.line_kinds tells code from prose. Prose is then read once, left to right, by INLINE.
 """
 
 from __future__ import annotations
@@ -45,11 +45,11 @@ INLINE = "|".join(
         r"</?(?P<tag>[A-Za-z][\w.:-]{0,40})(?:[\s/][^<>]{0,2000})?>",
         r"\{(?:\{[<%]|%|/\*)[^{}]{0,2000}\}\}?",  # a shortcode, a Liquid tag or an MDX comment
         r"\{[#:][^{}\n]{1,100}\}",  # an anchor, or Kramdown's attributes
-        DEFINITION,
-        rf"\nimport (?:{IMPORTED})?['\"].*",
-        r"\n[ \t]{0,20}:::+[\w-]*",  # a directive
     ]
 )
+# Few posts have marks that open a line, and the others are spared a stop at each line break.
+MAY_OPEN_A_LINE = r"\n(?:import |[ \t]{0,20}(?::::|\[[^\[\]\n]+\]:))"
+OPENING_A_LINE = rf"""{DEFINITION}|\nimport (?:{IMPORTED})?['"].*|\n[ \t]{{0,20}}:::+[\w-]*"""
 SHOWN_AS_IS = {"code", "emphasis", "backslash", "page", "address"}
 WITHIN_A_WORD = {*"a abbr b code del em i ins kbd mark rb ruby s span strong sub u wbr".split()}
 LINE_MARKS = r"^(?:[>\s|]|[-*+] |#{1,6} |\[[ xX]\] |(?:!!!|\?\?\?\+?) )+|[|\s]+$|^[-=:|*_ ]+$"
@@ -57,7 +57,8 @@ HASHTAG = r"#(?<!\S#)(?![\d/-]+\b|[0-9a-f]{6}\b)(\w[\w/-]{0,99})"  # but not #12
 HREF = r"""\bhref=(?:(["'])(?P<quoted>.*?)\1|(?P<bare>\S+))"""
 NEW_BLOCK = r"\n[ \t>]*(?:[\n|]|[-+#]+ |\d+\. )"  # where an emphasis that is still open ends
 
-Line = tuple[int, str]  # its number in the file, and its text
+NOT_PROSE = {"code", "fence"}
+
 Targets = Mapping[str, str]  # a link's name, in lower case -> where it leads
 NO_TARGETS: Targets = {}
 
@@ -71,10 +72,25 @@ class Link(NamedTuple):
 
 
 class Rendered(NamedTuple):
-    """Markdown, parted into what a reader sees and what they don't."""
+    """Some lines of Markdown, parted into what a reader sees and what they don't."""
 
-    text: str  # line for line. Marks such as # and | stay, since they hold no word.
-    markup: list[Line]  # each link, tag, comment and fence, with the line on which it starts
+    lines: list[str]  # marks such as # and | stay, since they hold no word
+    hiding: list[re.Match[str]]  # the links, tags and comments, which may hide words
+
+    def hiding_rows(self) -> Iterator[int]:
+        """The line on which each of those starts, counted from 0."""
+        row, counted = 0, 1  # prose_of puts a line break before each line
+        for mark in self.hiding:
+            row += mark.string.count("\n", counted, mark.start() + 1)
+            counted = mark.start() + 1
+            yield row
+
+
+def marks_in(prose: str) -> Iterator[re.Match[str]]:
+    """Each piece of markup, from left to right."""
+    if "\n" in prose and search.regex(MAY_OPEN_A_LINE).search(prose):
+        return search.regex(f"{INLINE}|{OPENING_A_LINE}").finditer(prose)
+    return search.regex(INLINE).finditer(prose)
 
 
 def inline(
@@ -88,7 +104,7 @@ def inline(
     shown: list[str] = []
     opened: list[int] = []  # where in `shown` the stars are that wait for their partners
     end = last_stars = 0
-    for mark in search.regex(INLINE).finditer(prose):
+    for mark in marks_in(prose):
         shown.append(prose[end : mark.start()])
         kind, end = mark.lastgroup, mark.end()
         if kind in SHOWN_AS_IS:
@@ -162,7 +178,7 @@ def targets_in(prose: str) -> Targets:
     """The links that lines such as `[name]: a.md` define. The first with a name counts."""
     if not search.regex("]:").search(prose):  # a third sooner than `in`
         return NO_TARGETS
-    definitions = reversed(search.regex(DEFINITION).findall("\n" + prose))
+    definitions = reversed(search.regex(DEFINITION).findall(prose))
     return {name_of(name): without_title(target) for name, target in definitions}
 
 
@@ -177,35 +193,25 @@ def target_of(link: re.Match[str], targets: Targets) -> str:
     return targets.get(name_of(link["label"] or link["text"]), "")
 
 
-def render(lines: list[str], kinds: list[str], first_line: int = 1) -> Rendered:
-    """What a reader sees of some Markdown, and the markup that is taken out of it."""
-    markup: list[Line] = []
-    if "fence" in kinds:
-        lines = lines.copy()
-        for row in [row for row, kind in enumerate(kinds) if kind == "fence"]:
-            markup.append((first_line + row, lines[row]))
-            lines[row] = ""
-    blocks = list(search.blocks(lines, kinds))
-    targets = targets_in("\n".join([text for is_code, _, text in blocks if not is_code]))
-    shown = []
-    for is_code, row, text in blocks:
-        if is_code:
-            shown.append(text)
-            continue
-        hiding: list[re.Match[str]] = []
-        prose = "\n" + text  # some marks are known by the line break before them
-        shown.append(inline(prose, targets, hiding)[1:])
-        number, counted = first_line + row, 1
-        for mark in hiding:
-            place = mark.start() + 1
-            number, counted = number + prose.count("\n", counted, place), place
-            markup.append((number, mark[0].lstrip("\n")))
-    return Rendered("\n".join(shown), markup)
+def prose_of(lines: list[str], kinds: list[str]) -> str:
+    """Each line after a line break, but those of code left empty."""
+    prose = ["" if kind in NOT_PROSE else line for line, kind in zip(lines, kinds)]
+    return "\n" + "\n".join(prose)
+
+
+def render(lines: list[str], kinds: list[str]) -> Rendered:
+    """What a reader sees of each line, and the markup that is taken out of them."""
+    prose = prose_of(lines, kinds)
+    hiding: list[re.Match[str]] = []
+    shown = inline(prose, targets_in(prose), hiding).split("\n")[1:]
+    if "code" in kinds:
+        shown = [line if kind == "code" else seen for line, kind, seen in zip(lines, kinds, shown)]
+    return Rendered(shown, hiding)
 
 
 def visible(markdown: str) -> str:
     """The text that a reader sees, line for line."""
-    return render(lines := markdown.split("\n"), search.line_kinds(lines)).text
+    return "\n".join(render(lines := markdown.split("\n"), search.line_kinds(lines)).lines)
 
 
 def plain_line(line: str) -> str:
@@ -216,10 +222,9 @@ def plain_line(line: str) -> str:
 
 def links(markdown: str) -> Iterator[Link]:
     """Each link outside code. Images are not links."""
-    parts = search.blocks(lines := markdown.split("\n"), search.line_kinds(lines))
-    prose = "".join("\n\n" + part for is_code, _, part in parts if not is_code)
+    prose = prose_of(lines := markdown.split("\n"), search.line_kinds(lines))
     targets = targets_in(prose)
-    for mark in search.regex(INLINE).finditer(prose):
+    for mark in marks_in(prose):
         if prose[mark.start() - 1] == "!":
             continue
         if mark["page"]:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .. import search
 from . import front, markdown, passages
-from .markdown import Line
 
 MOST_REPEATED = 300  # characters of a post's title or names that each later passage repeats
 MOST_NAMES = 30  # names, or tags, that each later passage repeats
@@ -24,7 +24,8 @@ class Page(NamedTuple):
     headings: Sequence[str] = ()
     tags: Sequence[str] = ()
     folders: Sequence[str] = ()
-    markup: Sequence[Line] = ()  # front matter, and all else that may say more than a reader sees
+    markup: str = ""  # links, tags and all else in the body that may say more than a reader sees
+    front: str = ""  # the file's lines above its body, as they were written
 
     # Where it stands in its Markdown file
     written: str = ""  # what the lecture's methods rank: the title, then `text` with its markup
@@ -45,22 +46,17 @@ class Page(NamedTuple):
 
 def pages(slug: str, post: search.Post, in_passages: bool) -> Iterator[Page]:
     """A post as one page, or as a page for each of its passages. No line is lost."""
-    whole = rendered(slug, post)
-    return passages_of(whole, post) if in_passages else iter([whole])
-
-
-def rendered(slug: str, post: search.Post) -> Page:
-    """A whole post as a reader sees it."""
     (title_line, title), (lead_line, description) = post.head
-    seen, markup = markdown.render(post.lines, post.kinds, post.start)
-    return Page(
+    body, (front_matter, source) = markdown.render(post.lines, post.kinds), as_in_the_file(post)
+    whole = Page(
         title=title,
-        text=f"{markdown.inline(description)}\n{seen}",
+        text="\n".join([markdown.inline(description), *body.lines]),
         names=names_of(slug, post),
-        headings=headings_in(seen.split("\n"), post.kinds),
+        headings=headings_in(body.lines, post.kinds),
         tags=tags_of(post),
         folders=slug.split("/")[:-1],
-        markup=left_by_the_loader(post) + markup,
+        markup=markup_in(body.hiding, source, post.lines, post.kinds),
+        front=front_matter,
         written=post.text,
         kinds=["lead", *post.kinds],
         title_line=title_line,
@@ -68,6 +64,7 @@ def rendered(slug: str, post: search.Post) -> Page:
         start_line=post.start,
         end_line=last_line(post.body, post.start),
     )
+    return passages_of(whole, post, body, source) if in_passages else iter([whole])
 
 
 def unrendered(post: search.Post) -> Page:
@@ -85,16 +82,16 @@ def unrendered(post: search.Post) -> Page:
     )
 
 
-def passages_of(whole: Page, post: search.Post) -> Iterator[Page]:
-    """A rendered post's passages. Each later one repeats the title, and maybe its heading."""
-    lines, kinds = post.lines, post.kinds
-    seen, markup = whole.text.split("\n")[-len(lines) :], sorted(whole.markup)
-    later = whole._replace(
-        title=whole.title[:MOST_REPEATED], names=shortened(whole.names), tags=shortened(whole.tags)
-    )
+def passages_of(
+    whole: Page, post: search.Post, body: markdown.Rendered, source: list[str]
+) -> Iterator[Page]:
+    """A post's passages. Each later one repeats the title, and maybe its heading."""
+    lines, kinds, seen, hiding_rows = post.lines, post.kinds, body.lines, list(body.hiding_rows())
+    names, tags = shortened(whole.names), shortened(whole.tags)
+    later = whole._replace(title=whole.title[:MOST_REPEATED], names=names, tags=tags, front="")
     for anchor, span in passages.cut(lines, kinds, seen).items():
         rows, is_first = slice(span.start, span.end), span.start == 0
-        start, stop = post.start + span.start, post.start + span.end
+        start = post.start + span.start
         if is_first:
             page, lead = whole, post.head[1].text
         else:
@@ -103,18 +100,16 @@ def passages_of(whole: Page, post: search.Post) -> Iterator[Page]:
         leads = [lead] if lead else []
         leads_seen = [markdown.inline(lead)] if lead else []
         headings = headings_in(seen[rows], kinds[rows])
-        marks = slice(
-            0 if is_first else bisect_left(markup, (start,)), bisect_left(markup, (stop,))
-        )
-        body = "\n".join(lines[rows])
+        marks = slice(bisect_left(hiding_rows, span.start), bisect_left(hiding_rows, span.end))
+        written = "\n".join(lines[rows])
         yield page._replace(
             text="\n".join(leads_seen + seen[rows]),
             headings=headings if is_first else leads_seen + headings,
-            markup=markup[marks],
-            written="\n".join([page.title, *leads, body]) + ("\n" if span.end < len(lines) else ""),
+            markup=markup_in(body.hiding[marks], source[rows], lines[rows], kinds[rows]),
+            written="\n".join([page.title, *leads, written]) + ("\n" if span.end < len(lines) else ""),
             kinds=["lead" for _ in leads] + kinds[rows],
             start_line=start,
-            end_line=last_line(body, start),
+            end_line=last_line(written, start),
             anchor=f"#{anchor}",
             heading=span.heading,
         )
@@ -129,14 +124,24 @@ def last_line(text: str, first_line: int) -> int:
     return first_line + text.rstrip().count("\n")
 
 
-def left_by_the_loader(post: search.Post) -> list[Line]:
-    """The front matter, and each line from which the loader took marks, as from __init__."""
+def as_in_the_file(post: search.Post) -> tuple[str, list[str]]:
+    """The front matter, and the body's lines before the loader took marks off, as from __init__."""
     if post.source.endswith(post.body):
-        return [(1, search.without_images(post.source.removesuffix(post.body)))]
-    source = search.without_images(post.source).split("\n")
-    both = enumerate(zip(source[post.start - 1 :], post.lines), post.start)
-    changed = [(number, written) for number, (written, line) in both if written != line]
-    return [(1, "\n".join(source[: post.start - 1])), *changed]
+        return search.without_images(post.source.removesuffix(post.body)), post.lines
+    lines = search.without_images(post.source).split("\n")
+    return "\n".join(lines[: post.start - 1]), lines[post.start - 1 :]
+
+
+def markup_in(
+    hiding: list[re.Match[str]], source: list[str], lines: list[str], kinds: list[str]
+) -> str:
+    """The marks that may hide words, the fences, and the lines that the loader changed."""
+    markup = [mark[0] for mark in hiding]
+    if "fence" in kinds:
+        markup += [line for line, kind in zip(lines, kinds) if kind == "fence"]
+    if source != lines:
+        markup += [written for written, line in zip(source, lines) if written != line]
+    return "\n".join(markup)
 
 
 def names_of(slug: str, post: search.Post) -> list[str]:

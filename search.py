@@ -409,7 +409,7 @@ MAX_BYTES = 32 * 2**20
 EXTENSIONS = ".md", ".mdx", ".markdown"
 FRONT_MATTER = r"(?m)\s*(---|\+\+\+)[ \t]*\n((?s:.*?))^(?:\1|\.\.\.)[ \t]*$\n?"
 KEY = r"[^\s#:]+(?: [^\s:]+){0,2}[ \t]*:(?!\S)"  # in YAML, of up to three words
-QUOTED = {'"': r'("""|")((?:\\.|[^\\])*?)\1', "'": r"('''(?!')|')((?:''|[^']|'(?!'))*?)\1(?!')"}
+QUOTED = {'"': r'("""|")([^\\"]*(?=[\\"])(?:\\.|[^\\])*?)\1', "'": r"('''(?!')|')((?:''|[^']|'(?!'))*?)\1(?!')"}
 ESCAPE = r"\\(?:(?P<hex>x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})|\n\s*|(?P<char>.))"
 HEADING_MARKUP = r" #+$| \{#[\w-]+\}|</?a\b[^<>]*>|(?<=\])\([^()]*\)"  # all but its words
 CODE_SPAN = r"`(?<![`\\]`)(?P<ticks>`{0,2})(?!`)(?P<code>[^`\n]+|.*?[^`\n])`(?P=ticks)(?!`)"
@@ -560,6 +560,8 @@ def is_outside(line: str, fence: Fence) -> bool:
 
 def closes(line: str, fence: Fence) -> bool:
     """Is this line a closing fence, and not one that the code itself indents or quotes?"""
+    if line == "```":  # as most are
+        return True
     bare = line.lstrip(" \t>")
     prefix = line[: -len(bare)]
     if prefix.count(">") > fence.quotes or len(prefix.expandtabs(4)) > fence.deepest:
@@ -696,7 +698,8 @@ def field(front: str, key: str) -> Numbered:
             value = regex(r"(?:^|\s)#.*|^(?:~|null)$|^[&!]\S+ ").sub("", value)
     else:
         return Numbered(1, "")
-    value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # pairs join
+    if not value.isascii():  # two escaped halves of a character become one
+        value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return Numbered(line, " ".join(filter(None, map(str.strip, value.splitlines()))))
 
 

@@ -99,9 +99,8 @@ class SegmentWriter:
 
     def add(self, document: Document) -> None:
         counts, doc = document.counts, len(self.length)
-        for pairs, tf in zip(
-            map(self.postings.__getitem__, counts), counts.values()
-        ):  # the quickest
+        lists = map(self.postings.__getitem__, counts)  # a little sooner than postings[term]
+        for pairs, tf in zip(lists, counts.values()):
             pairs.append(doc)
             pairs.append(tf)
         self.length.append(document.length)

@@ -95,7 +95,9 @@ TOKENS = search.Table(lambda typed: tuple(tokens_of(typed)))  # most words repea
 
 def parts_of(name: str) -> list[str]:
     """getRetries -> get, retries; 64bit -> 64, bit; v2 -> 2"""
-    if number := search.regex(AROUND_A_NUMBER).match(name):
+    if name.replace("_", "").isalpha() and (name.islower() or name.isupper()):  # most, quickly
+        return name.lower().replace("_", " ").split()
+    if name[0] in "0123456789vV" and (number := search.regex(AROUND_A_NUMBER).match(name)):
         name = f"{number[1] or ''} {name[number.end() :]}"
     return search.regex(search.JOINT).sub(" ", name).lower().split()
 

@@ -9,6 +9,7 @@ The command is last. Fields, phrases, snippets, the saved index and all options 
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 import sys
@@ -409,7 +410,10 @@ MAX_BYTES = 32 * 2**20
 EXTENSIONS = ".md", ".mdx", ".markdown"
 FRONT_MATTER = r"(?m)\s*(---|\+\+\+)[ \t]*\n((?s:.*?))^(?:\1|\.\.\.)[ \t]*$\n?"
 KEY = r"[^\s#:]+(?: [^\s:]+){0,2}[ \t]*:(?!\S)"  # in YAML, of up to three words
-QUOTED = {'"': r'("""|")([^\\"]*(?=[\\"])(?:\\.|[^\\])*?)\1', "'": r"('''(?!')|')((?:''|[^']|'(?!'))*?)\1(?!')"}
+QUOTED = {
+    '"': r'("""|")([^\\"]*(?=[\\"])(?:\\.|[^\\])*?)\1',
+    "'": r"('''(?!')|')((?:''|[^']|'(?!'))*?)\1(?!')",
+}
 ESCAPE = r"\\(?:(?P<hex>x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})|\n\s*|(?P<char>.))"
 HEADING_MARKUP = r" #+$| \{#[\w-]+\}|</?a\b[^<>]*>|(?<=\])\([^()]*\)"  # all but its words
 CODE_SPAN = r"`(?<![`\\]`)(?P<ticks>`{0,2})(?!`)(?P<code>[^`\n]+|.*?[^`\n])`(?P=ticks)(?!`)"
@@ -1083,6 +1087,7 @@ def print_hits(folder: str, query: str) -> int:
 def main() -> int:
     """Hand over to the full command in beyond/. A lone copy of this file has the lecture's."""
     if os.path.isfile(os.path.dirname(os.path.realpath(__file__)) + "/beyond/command.py"):
+        gc.disable()  # importing makes no garbage, and would look for it for 1 ms
         sys.modules.setdefault(__spec__.name if __spec__ else "search", sys.modules[__name__])
         return int(import_module(f"{__package__ or ''}.beyond.command".lstrip(".")).lecture())
     try:

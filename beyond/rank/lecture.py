@@ -13,7 +13,7 @@ from .. import search
 from ..index.segments import Document, Posts, Schema
 from ..index.snapshot import Slugs, Snapshot
 from ..text.page import Page, pages
-from . import quotes, spelling
+from . import quotes
 from .hits import Hit, Share
 from .query import Query, may_hold
 from .ranker import Wanted, best_of
@@ -129,6 +129,8 @@ class LectureRanker(ABC):
 
     def nearest(self, word: str) -> str:
         """The word of the posts that is spelt most like this one, or "" if none comes close."""
+        from . import spelling  # here, since most queries need none
+
         token = self.tokenize(word)[0]
         bare = token.strip("_")  # Markdown shows __init__ as init
         term = (

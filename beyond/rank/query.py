@@ -34,20 +34,27 @@ class Query(NamedTuple):
         return cls(search.regex(QUOTATION_MARK).sub(" ", text))
 
     @property
+    def stretches(self) -> list[str]:
+        """The text, cut at the quotation marks of its phrases: each second stretch is one."""
+        if self.text.isascii() and '"' not in self.text:  # which spares compiling the pattern
+            return [self.text]
+        return search.regex(PHRASE).split(self.text)
+
+    @property
     def words(self) -> str:
         """The text without the quotation marks of its phrases."""
-        return search.regex(PHRASE).sub(r" \1 ", self.text)
+        return " ".join(self.stretches)
 
     @property
     def phrases(self) -> list[str]:
         """What stands between quotation marks, each phrase once."""
-        quoted = dict.fromkeys(search.regex(PHRASE).findall(self.text))
+        quoted = dict.fromkeys(self.stretches[1::2])
         return [phrase for phrase in quoted if search.fold(phrase).strip()]
 
     @property
     def looks_pasted(self) -> bool:
         """Has it phrases, but many words beside them? Then its quotation marks may be a log's."""
-        unquoted = search.regex(PHRASE).sub(" ", self.text)
+        unquoted = " ".join(self.stretches[::2])
         return bool(self.phrases) and wording.is_long(wording.split(unquoted))
 
     def knobs(self, k1: float, b: float) -> tuple[float, float]:

@@ -43,8 +43,9 @@ class Marker:
     def worth(self, line: str) -> float:
         """The idf of the query's terms that the line holds."""
         tokens = self.terms.keys() & self.tokenize(line)
-        tokens.update(single for single in self.singles if single in line)
-        return fsum(dict(self.terms[token] for token in tokens).values())
+        if self.singles:
+            tokens.update(single for single in self.singles if single in line)
+        return fsum(dict([self.terms[token] for token in tokens]).values()) if tokens else 0.0
 
     def first_match(self, line: str) -> int:
         """Where an editor should stand: on what was typed verbatim, or else on any term."""
@@ -81,9 +82,11 @@ class Marker:
 def best_line(lines: Iterable[Line], marker: Marker, starts: list[set[int]]) -> Line | None:
     """The first line on which most phrases start and then most of the query stands, if any does."""
     best, most = None, (0, 0.0)
-    for line in lines:
-        if line[1] and (worth := (sum(line[0] in s for s in starts), marker.worth(line[1]))) > most:
-            best, most = line, worth
+    for number, text in lines:
+        if text:
+            phrases = sum([number in numbers for numbers in starts]) if starts else 0
+            if (worth := (phrases, marker.worth(text))) > most:
+                best, most = (number, text), worth
     return best
 
 
@@ -95,8 +98,9 @@ def starts_in(page: Page, phrases: Sequence[str]) -> list[set[int]]:
 
 def lines_of(page: Page, text: str) -> list[Line]:
     """The lines of a page's text, with their numbers. The description comes after the body."""
-    lines = [(page.line_of(row), line) for row, line in enumerate(text.split("\n"))]
-    return lines[1:] + lines[:1] if page.kinds[0] == "lead" else lines
+    lines = text.split("\n")
+    lead = [(page.lead_line, lines.pop(0))] if page.kinds[0] == "lead" else []
+    return [*enumerate(lines, page.start_line), *lead]
 
 
 def as_written(page: Page, marker: Marker, phrases: Sequence[str]) -> Quote:

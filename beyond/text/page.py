@@ -106,7 +106,8 @@ def passages_of(
             text="\n".join(leads_seen + seen[rows]),
             headings=headings if is_first else leads_seen + headings,
             markup=markup_in(body.hiding[marks], source[rows], lines[rows], kinds[rows]),
-            written="\n".join([page.title, *leads, written]) + ("\n" if span.end < len(lines) else ""),
+            written="\n".join([page.title, *leads, written])
+            + ("\n" if span.end < len(lines) else ""),
             kinds=["lead" for _ in leads] + kinds[rows],
             start_line=start,
             end_line=last_line(written, start),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import atexit
 import gc
 import os
 import re
@@ -189,8 +188,6 @@ def search_each_way(args: argparse.Namespace) -> list[HitList]:
 
 def run(defaults: Defaults) -> int:
     """Search. As with grep, the status is 0 with hits, 1 with none and 2 on an error."""
-    # On its way out, Python would look for garbage in every module: a tenth of a short search.
-    atexit.register(gc.freeze)
     args = parse(parser_for(defaults))
     usual = [HYBRID] if args.embeddings else defaults.methods
     args.methods = [args.method] if args.method else usual
@@ -200,6 +197,7 @@ def run(defaults: Defaults) -> int:
     try:
         results = search_each_way(args)
     finally:
+        gc.freeze()  # or Python would now look through them all, and again on its way out
         gc.enable()
     notes = slips(args) + [note for hits in results for note in hits.notes]
     notes = list(dict.fromkeys(notes))

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from math import hypot
+from math import fsum, hypot
 from typing import NamedTuple
 
 from .. import search
@@ -79,7 +79,9 @@ class LectureRanker(ABC):
     def hit(self, doc: int, score: float) -> Hit | None:
         if not (page := self.page(doc)):
             return None
-        quote = quotes.as_written(page, self.marker, self.query.phrases)
+        held = [len(counts) for counts in self.found.values() if doc in counts]
+        at_most = fsum([search.idf(df, self.snapshot.N) for df in held])
+        quote = quotes.as_written(page, self.marker, self.query.phrases, at_most)
         return Hit(self.snapshot.slug(doc), self.snapshot.path(doc), score, page, quote)
 
     def page(self, doc: int) -> Page | None:

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
-from math import fsum
+from math import fsum, inf
 
 from .. import search
 from ..text.page import Page
@@ -79,7 +79,9 @@ class Marker:
         return marked
 
 
-def best_line(lines: Iterable[Line], marker: Marker, starts: list[set[int]]) -> Line | None:
+def best_line(
+    lines: Iterable[Line], marker: Marker, starts: list[set[int]], at_most: float
+) -> Line | None:
     """The first line on which most phrases start and then most of the query stands, if any does."""
     best, most = None, (0, 0.0)
     for number, text in lines:
@@ -87,6 +89,8 @@ def best_line(lines: Iterable[Line], marker: Marker, starts: list[set[int]]) -> 
             phrases = sum([number in numbers for numbers in starts]) if starts else 0
             if (worth := (phrases, marker.worth(text))) > most:
                 best, most = (number, text), worth
+                if most >= (len(starts), at_most):
+                    break
     return best
 
 
@@ -103,10 +107,13 @@ def lines_of(page: Page, text: str) -> list[Line]:
     return [*enumerate(lines, page.start_line), *lead]
 
 
-def as_written(page: Page, marker: Marker, phrases: Sequence[str]) -> Quote:
-    """For the lecture's methods: the best line as it was written. The title is the last resort."""
+def as_written(page: Page, marker: Marker, phrases: Sequence[str], at_most: float = inf) -> Quote:
+    """For the lecture's methods: the best line as it was written. The title is the last resort.
+
+    It is found sooner if it is known how much of the query's idf the page holds `at_most`.
+    """
     title, _, text = page.written.partition("\n")
-    line = best_line(lines_of(page, text), marker, starts_in(page, phrases))
+    line = best_line(lines_of(page, text), marker, starts_in(page, phrases), at_most)
     return Quote(*(line or (page.title_line, title)), marker, whole_words=False)
 
 

@@ -264,9 +264,14 @@ def searched_as(code: int) -> str:
     return " "
 
 
+def blanking(kept: str) -> bytes:
+    """For bytes.translate: a space for each ASCII character but letters, digits and those kept."""
+    stays = [chr(code).isalnum() or chr(code) in kept for code in range(128)]
+    return bytes([code if code > 127 or stays[code] else ord(" ") for code in range(256)])
+
+
 FOLDING = Table(searched_as)
-FOLD_ASCII = re.sub(rb"[^\w\n\x80-\xff]", b" ", bytes(range(256))).lower()  # for bytes.translate
-SPACE_ASCII = re.sub(rb"[^\w.+#\x80-\xff-]", b" ", bytes(range(256)))
+FOLD_ASCII, SPACE_ASCII = blanking("_\n").lower(), blanking("_.+#-")
 
 
 def normal(form: Literal["NFC", "NFKC"], text: str) -> str:

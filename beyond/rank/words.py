@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from functools import reduce
 from operator import iadd
 
 from .. import search
 
-BLANK_PUNCTUATION = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))  # for bytes.translate
+BLANK_PUNCTUATION = search.blanking("_")
 TYPOGRAPHY = dict.fromkeys(map(ord, "‘’“”–—…•→\xa0"), " ")  # for str.translate
 ACCENTED = r"[^\W\d_\u0250-\u1dff\u1f00-\U0010ffff]+"  # a word in Latin letters
 AROUND_A_NUMBER = r"^[vV](?=\d)|^(?!0x)(\d+)(?=[A-Za-z])"  # the v before it, or the unit after

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Union
 
 from . import search
@@ -91,8 +92,6 @@ class Folder:
         lists_tags = bool(asked.tags) and not query.strip()
         if not lists_tags:
             check_query(query, search.TOKENIZERS[tokenizer])
-        if refresh:
-            self.refresh()
 
         def answer(way: Method) -> HitList:
             return self.manager.despite_damage(
@@ -102,9 +101,12 @@ class Folder:
         if self.model and method == HYBRID and not lists_tags:
             from .meaning.hybrid import hybrid_hits
 
+            if refresh:
+                self.refresh()
             hits = hybrid_hits(answer, self.model)
         else:
-            hits = answer(BY_FIELDS if lists_tags else METHODS[method])
+            ask = partial(answer, BY_FIELDS if lists_tags else METHODS[method])
+            hits = self.manager.after_refresh(ask, self.forks) if refresh else ask()
             hits.method = method
         hits.query = query
         return hits

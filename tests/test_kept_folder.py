@@ -263,6 +263,41 @@ class SharedLooks(Kept):
         self.write({"sub/b.md": "zebra"})
         self.assertEqual(self.ids("zebra"), ["sub/b"])
 
+    def test_a_search_runs_during_the_look_and_again_only_after_a_change(self):
+        self.ids("otter")
+        with mock.patch.object(self.folder, "answer", wraps=self.folder.answer) as answer:
+            self.ids("otter")
+            self.assertEqual(answer.call_count, 1)
+            self.write({"a.md": "zebra"})
+            self.assertEqual(self.ids("zebra"), ["a"])
+            self.assertEqual(answer.call_count, 3)
+
+    def test_each_process_sees_an_edit_in_its_share(self):
+        with mock.patch.object(changes, "HEAD_START", 0):
+            self.assertEditsAreSeen("zebra")
+            self.assertEditsAreSeen("horse")
+
+    def test_an_early_answer_yields_to_a_change_in_any_folder(self):
+        other = self.scratch / "other"
+        self.write({"c.md": "otter"}, other)
+        folder = Folder([self.posts, other])
+        folder.search("otter")
+        for number, place in enumerate([self.posts, other, self.posts]):
+            self.write({"new.md": f"zebra{number}"}, place)
+            hits = folder.search(f"zebra{number}")
+            self.assertEqual([hit.id for hit in hits], [f"{place.name}/new"])
+
+    def test_an_early_answer_yields_to_a_new_note(self):
+        self.ids("otter")
+        (self.posts / "link").symlink_to(self.posts / "sub")
+        self.assertIn("a link to a folder", "".join(self.folder.search("otter").notes))
+
+    def test_an_early_error_yields_to_a_mended_file(self):
+        self.write({"a.md": b"\x8c", "sub/b.md": b"\x8c"})
+        self.assertRaises(ValueError, self.ids, "otter")
+        self.write({"a.md": "otter"})
+        self.assertEqual(self.ids("otter"), ["a"])
+
     def test_where_none_can_start_it_is_not_tried_for_ever(self):
         with mock.patch.object(workers, "Popen", side_effect=BlockingIOError) as start:
             self.assertEditsAreSeen("zebra")

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from .forks import in_shares
 
 WORTH_A_PROCESS = 2000  # files
 WARM_UP = 5  # looks, after which a program will probably go on looking
+HEAD_START = 3000  # files that a worker looks at in the time of one search
 MISSING = 0  # the state of a file that can't be looked at
 what_changes = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size", "st_ino")
 
@@ -49,26 +50,31 @@ class Tracker:
         """The files that are there now."""
         return files.walk(self.folder, *self.selection, self.listing)
 
-    def look(self, forks: int) -> bool:
-        """Look at every file, from up to `forks` processes. Has any changed, come or gone?"""
+    def look(self, forks: int, meanwhile: Callable[[], None]) -> bool:
+        """Look at every file, from up to `forks` processes. Has any changed, come or gone?
+
+        If a worker does the looking, this process gets on with a search `meanwhile`.
+        """
         listing, names = self.list_files(), self.names
         if listing is not self.listing and listing.paths != self.listing.paths:
             names = os.fsencode("\0".join([*listing.paths, ""])).split(b"\0")[:-1]
-        states = self.states_now(names, forks)
+        states = self.states_now(names, forks, meanwhile)
         has_changed = states != self.states or names is not self.names
         if has_changed:
             self.stamps = dict(zip(stamps_of(names, states), listing.paths))
         self.listing, self.names, self.states = listing, names, states
         return has_changed
 
-    def states_now(self, names: list[bytes], forks: int) -> list[int]:
+    def states_now(
+        self, names: list[bytes], forks: int, meanwhile: Callable[[], None]
+    ) -> list[int]:
         """Nearly all of this is the system's own work, so only more cores can shorten it."""
         self.looks += 1
         if self.looks > WARM_UP and len(names) >= WORTH_A_PROCESS:
             from . import workers
 
-            folder = os.path.realpath(self.folder)  # the worker may stand elsewhere
-            return workers.standing().in_halves(partial(states_of, folder), names)
+            work = partial(states_of, os.path.realpath(self.folder))  # it may stand elsewhere
+            return workers.standing().share(work, names, (len(names) + HEAD_START) // 2, meanwhile)
         shares = min(forks, len(names) // WORTH_A_PROCESS)
         return in_shares(partial(states_of, self.folder), names, shares)
 

@@ -160,17 +160,44 @@ class SnapshotManager:
         self.stores: dict[tuple[str, bool], list[Store]] = {}  # by schema and passages
         self.snapshots: dict[tuple[str, bool], Snapshot] = {}
 
-    def refresh(self, forks: int) -> None:
+    def refresh(self, forks: int, meanwhile: Callable[[], None] = lambda: None) -> None:
         """Look at the files, and forget the snapshots that no longer show them."""
         with self.lock:
-            self.has_looked = False
-            for tracker in self.trackers:
-                if tracker.look(forks):
-                    self.snapshots.clear()
+            try:
+                for tracker in self.trackers:
+                    if tracker.look(forks, meanwhile):
+                        self.snapshots.clear()
+            except BaseException:
+                self.has_looked = False
+                raise
             for key, snapshot in list(self.snapshots.items()):
                 if any(root.commit.needs_another_try() for root in snapshot.roots):
                     del self.snapshots[key]
             self.has_looked = True
+
+    def after_refresh(self, answer: Callable[[], T], forks: int) -> T:
+        """Equal to refresh(forks) and then answer(), which must change nothing.
+
+        While a worker looks at the files, the answer is worked out from the snapshots that there
+        are. It stands if the look then finds all as it was, as it nearly always does.
+        """
+        early: list[tuple[T, object]] = []
+
+        def answer_early() -> None:
+            if self.has_looked and self.snapshots and not early:
+                with suppress(OSError, ValueError):  # the look may be about to remove its cause
+                    early.append((answer(), self.all_seen()))
+
+        with self.lock:
+            self.refresh(forks, answer_early)
+            for found, seen in early:
+                if seen == self.all_seen():
+                    return found
+        return answer()
+
+    def all_seen(self) -> object:
+        """All that an answer can rest on."""
+        return dict(self.snapshots), [(t.listing.notes, t.listing.ignored) for t in self.trackers]
 
     def snapshot(self, schema: Schema, passages: bool, forks: int) -> Snapshot:
         """One index of the files as they were last seen."""

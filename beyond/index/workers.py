@@ -115,17 +115,28 @@ class StandingWorker:
         self.lock, self.owner, self.starts = Lock(), os.getpid(), 0
         self.worker: Worker | None = None
 
-    def in_halves(self, work: Callable[[list[T]], list[R]], items: list[T]) -> list[R]:
-        """Equal to work(items), if that takes each item by itself. The worker does half."""
-        if not self.is_ours():
+    def share(
+        self,
+        work: Callable[[list[T]], list[R]],
+        items: list[T],
+        theirs: int,
+        meanwhile: Callable[[], None],
+    ) -> list[R]:
+        """Equal to work(items), if that takes each item by itself. The worker does the first few.
+
+        `meanwhile` is run once the worker has its share: so not if there is none, or it is busy.
+        """
+        if not self.is_ours() or not self.lock.acquire(blocking=False):
             return work(items)
-        with self.lock, suppress(*FAILURES):
+        with ExitStack() as at_the_end, suppress(*FAILURES):
+            at_the_end.callback(self.lock.release)
             if worker := self.take():
-                half = len(items) // 2
                 with ExitStack() as on_error:  # an unread result must never pass for a later one
                     on_error.callback(worker.close)
-                    worker.send(partial(work, items[half:]))
-                    both: list[R] = work(items[:half]) + worker.result()
+                    worker.send(partial(work, items[:theirs]))
+                    meanwhile()
+                    rest = work(items[theirs:])
+                    both: list[R] = worker.result() + rest
                     on_error.pop_all()
                 self.worker, self.starts = worker, 0
                 return both

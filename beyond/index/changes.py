@@ -20,7 +20,7 @@ from .forks import in_shares
 
 WORTH_A_PROCESS = 2000  # files
 WARM_UP = 5  # looks, after which a program will probably go on looking
-HEAD_START = 3000  # files that a worker looks at in the time of one search
+HEAD_START = 4000  # files that a worker looks at in the time of one search
 MISSING = 0  # the state of a file that can't be looked at
 what_changes = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size", "st_ino")
 

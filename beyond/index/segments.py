@@ -76,7 +76,7 @@ def sealed(value: Any, place: int = 0) -> bytes:
 
 def unsealed(row: bytes, place: int = 0, path: str = "") -> Any:
     """The value in a row. Raises Damaged."""
-    data = row[4:]
+    data = memoryview(row)[4:]
     if not data or zlib.crc32(data, place).to_bytes(4, "big") != row[:4]:
         raise Damaged(path)
     return marshal.loads(data)
@@ -248,6 +248,10 @@ class SegmentReader:
         numbers = range(len(self.live))
         return list(compress(numbers, self.live)) if self.has_deletions else numbers
 
+    def has_any(self, docs: Iterable[int]) -> bool:
+        """Is one of these documents of the segment live?"""
+        return any(self.live[doc] for doc in docs)
+
     def frequencies(self) -> Iterator[tuple[str, int]]:
         """(term, how many live documents hold it)"""
         for block in self.segment.blocks():
@@ -279,20 +283,30 @@ class MergedPostings(Mapping[str, search.Counts]):
         """Each segment's blocks in which terms from `low` to `high` would stand."""
         for reader in self.readers:
             for number in reader.segment.blocks_between(low, high):
-                if (block := self.recent_blocks.get((reader, number))) is None:
-                    block = reader.segment.block(number)
-                    self.recent_blocks.keep((reader, number), block, block.size)
-                yield reader, block
+                yield reader, self.block(reader, number)
+
+    def block(self, reader: SegmentReader, number: int) -> Block:
+        if (block := self.recent_blocks.get((reader, number))) is None:
+            block = reader.segment.block(number)
+            self.recent_blocks.keep((reader, number), block, block.size)
+        return block
+
+    def spans(self, term: str) -> Iterator[tuple[SegmentReader, Block, slice]]:
+        """Where a term's postings stand, in each segment that has some."""
+        for reader in self.readers:
+            if after := bisect_right(reader.segment.first_terms, term):
+                block = self.block(reader, after - 1)
+                if span := block.span(term):
+                    yield reader, block, span
 
     def counts(self, term: str) -> search.Counts:
         """A term's counts, which are empty if no live document holds it. Don't change them."""
         if (known := self.recent_counts.get(term)) is not None:
             return known
         counts: dict[int, float] = {}
-        for reader, block in self.blocks(term, term):
-            if span := block.span(term):
-                to_index = reader.to_index
-                counts.update(zip([to_index[doc] for doc in block.docs[span]], block.counts[span]))
+        for reader, block, span in self.spans(term):
+            to_index = reader.to_index
+            counts.update(zip([to_index[doc] for doc in block.docs[span]], block.counts[span]))
         counts.pop(DELETED, None)
         self.recent_counts.keep(term, counts, 500 + 4 * len(term) + POSTING_SIZE * len(counts))
         return counts
@@ -323,7 +337,7 @@ class MergedPostings(Mapping[str, search.Counts]):
             return False
         if (known := self.recent_counts.get(term)) is not None:
             return bool(known)
-        return any(is_live(term, reader, block) for reader, block in self.blocks(term, term))
+        return any(reader.has_any(block.docs[span]) for reader, block, span in self.spans(term))
 
     def __getitem__(self, term: str) -> search.Counts:
         if not (counts := self.counts(term)):
@@ -340,7 +354,7 @@ class MergedPostings(Mapping[str, search.Counts]):
 def is_live(term: str, reader: SegmentReader, block: Block) -> bool:
     """Does the block have the term, in some live document?"""
     span = block.span(term)
-    return span is not None and any(reader.live[doc] for doc in block.docs[span])
+    return span is not None and reader.has_any(block.docs[span])
 
 
 class IndexReader:

@@ -42,7 +42,7 @@ class Best:
         page = fields.stored_page(self.snapshot, doc)
         finder = sentences.Finder(doc, self.ranking.look, self.query.phrases)
         quote: Quote | None = finder.in_text(page)
-        if not quote and finder.is_hidden(fields.stored_tokens(self.snapshot, doc)):
+        if not quote and finder.is_hidden(page):
             quote = finder.in_markup(self.snapshot.read_page(doc) or page)
         quote = quote or sentences.opening(page)
         hit = Hit(self.snapshot.slug(doc), self.snapshot.path(doc), score, page, quote)

@@ -71,7 +71,7 @@ def are_relatives(a: str, b: str) -> bool:
     is_ending = search.regex(ENGLISH_ENDING if a.isascii() else OTHER_ENDING).fullmatch
     shared = len(commonprefix([a, b]))
     cuts = range(max(5, shared - 3), shared + 1)
-    return any(is_ending(a[cut:]) and is_ending(b[cut:]) for cut in cuts)
+    return any(is_ending(b[cut:]) and is_ending(a[cut:]) for cut in cuts)
 
 
 def spaced(index: IndexReader, word: str) -> Iterator[str]:

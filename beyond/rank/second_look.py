@@ -118,7 +118,7 @@ class SecondLook:
 
     def closeness(self, page: Tokens, held: Held) -> dict[str, float]:
         """What a page earns for the query's words standing together. It takes reading it all."""
-        mentions = mentions_in(page.title.split() + page.text.split(), held.telling)
+        mentions = mentions_in((page.title + page.text).split(), held.telling)
         close, adjacent = close_together(mentions), self.side_by_side(mentions)
         return weighed({"close together": close, "side by side": adjacent})
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import fsum
+from operator import itemgetter
 from typing import NamedTuple
 
 from .. import search
 from ..text.markdown import plain_line
 from ..text.page import Page
-from .fields import Tokens
 from .query import folded, phrase_starts
 from .quotes import Marker, Quote, find_whole, lines_of
 from .second_look import Clues, Mention, SecondLook, mentions_in, value_of
@@ -52,6 +52,8 @@ class Paragraphs:
 
     def start_of(self, row: int) -> int:
         """The first line of the paragraph that holds this one."""
+        if not self.lines[row - 1]:  # as for most, and then the steps below are spared
+            return row
         start = row
         while start not in self.starts and self.goes_on(start):
             start -= 1
@@ -168,12 +170,16 @@ class Finder:
             rows = rows or {row for needle in needles for row in rows_with(text, needle)}
             groups.append((rows, self.values[term]))
             unsought -= self.values[term]
-        ceilings: dict[int, float] = defaultdict(lambda: unsought)
+        ceilings: dict[int, float] = {}
         for rows, value in groups:
             for start in set(map(paragraphs.start_of, sorted(rows))):
-                ceilings[start] += value
-        is_lead = paragraphs.kinds[0] == "lead"  # the description comes after the body
-        return sorted(ceilings.items(), key=lambda p: (-round(p[1], 9), is_lead and not p[0], p[0]))
+                ceilings[start] = ceilings.get(start, unsought) + value
+        starts = sorted(ceilings)
+        if paragraphs.kinds[0] == "lead" and 0 in ceilings:  # the description comes after the body
+            starts.append(starts.pop(0))
+        rounded = {ceiling: round(ceiling, 9) for ceiling in set(ceilings.values())}
+        likeliest = [(start, rounded[ceilings[start]]) for start in starts]
+        return sorted(likeliest, key=itemgetter(1), reverse=True)
 
     def worth(self, text: str) -> tuple[float, int]:
         """How much of the query a text holds, and how often two of its words stand side by side."""
@@ -195,10 +201,10 @@ class Finder:
             return sentence.lines[0][0]
         return max(sentence.lines, key=lambda line: self.worth(line[1]))[0]
 
-    def is_hidden(self, tokens: Tokens) -> bool:
-        """Is the query only where no hit shows it: not in the page's title, nor in its path?"""
-        shown = f"{tokens.title} {tokens.aside.splitlines()[0]}".split()
-        return bool(self.clues) and not mentions_in(shown, self.clues)
+    def is_hidden(self, page: Page) -> bool:
+        """Is the query only where no hit shows it: not in its title, heading or path?"""
+        shown = " ".join([page.title, page.heading, *page.folders, *page.names[:1]])
+        return bool(self.clues) and not mentions_in(tok_words(shown), self.clues)
 
     def in_markup(self, page: Page) -> Quote | None:
         """The line with the most of the query as it was written: a tag, a link or a comment."""

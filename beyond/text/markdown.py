@@ -52,7 +52,7 @@ MAY_OPEN_A_LINE = r"\n(?:import |[ \t]{0,20}(?::::|\[[^\[\]\n]+\]:))"
 OPENING_A_LINE = rf"""{DEFINITION}|\nimport (?:{IMPORTED})?['"].*|\n[ \t]{{0,20}}:::+[\w-]*"""
 SHOWN_AS_IS = {"code", "emphasis", "backslash", "page", "address"}
 WITHIN_A_WORD = {*"a abbr b code del em i ins kbd mark rb ruby s span strong sub u wbr".split()}
-LINE_MARKS = r"^(?:[>\s|]|[-*+] |#{1,6} |\[[ xX]\] |(?:!!!|\?\?\?\+?) )+|[|\s]+$|^[-=:|*_ ]+$"
+LINE_MARKS = r"(?:[>\s|]|[-*+] |#{1,6} |\[[ xX]\] |(?:!!!|\?\?\?\+?) )+|[-=:|*_ ]+$"
 HASHTAG = r"#(?<!\S#)(?![\d/-]+\b|[0-9a-f]{6}\b)(\w[\w/-]{0,99})"  # but not #12 or #ff0000
 HREF = r"""\bhref=(?:(["'])(?P<quoted>.*?)\1|(?P<bare>\S+))"""
 NEW_BLOCK = r"\n[ \t>]*(?:[\n|]|[-+#]+ |\d+\. )"  # where an emphasis that is still open ends
@@ -217,7 +217,8 @@ def visible(markdown: str) -> str:
 def plain_line(line: str) -> str:
     """A visible line without the marks of a heading, list, quote or table."""
     line = " ".join(line.split())
-    return search.regex(LINE_MARKS).sub("", line) if len(line) < 10_000 else line
+    marks = search.regex(LINE_MARKS).match(line, 0, 10_000)
+    return line[marks.end() if marks else 0 :].rstrip("| ")
 
 
 def links(markdown: str) -> Iterator[Link]:

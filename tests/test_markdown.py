@@ -22,6 +22,8 @@ class Visible(unittest.TestCase):
             "**re**scheduled ~~old~~ 2 * 3 \\*a &lt;b&gt;": "rescheduled old 2 * 3 *a <b>",
             "`<b>[a](b)` ``a`b``": "<b>[a](b) a`b",
             'a<br>b <Card\n  title="x">c</Card> d<i>e</i>': "a b c de",
+            "if a <b then\n\nc\n\n> d": "if a <b then c > d",
+            "a <b c\n```\nd\n```\ne > f": "a <b c d e > f",
             "a <!-- b\n\n# c --> d <style>\np {}\n</style> {/* e */}": "a d",
             "<ruby>図<rt>と</rt>書<rt>しょ</rt></ruby>": "図書",
             '{{< figure src="a" >}} {% include b %} c {#d}': "c",

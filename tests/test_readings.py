@@ -20,6 +20,10 @@ CASES = [
     ("troublesh", ["troubleshooting"], ["trouble"]),
     ("therm", ["thermal"], ["the rm"]),
     ("cats", ["cat"], ["catsup"]),
+    ("GPUs", ["two GPUs", "one GPU"], ["gp"]),
+    ("menu", ["a menu", "two menus"], ["men"]),
+    ("VMs", ["two VMs", "one VM"], []),
+    ("dns", ["dns"], ["a dn"]),
     ("configuration", ["a config file"], ["a con"]),
     # The same letters
     ("wifi", ["Wi-Fi | the Wi-Fi code", "cafe wifi"], ["fi wi"]),
@@ -62,6 +66,7 @@ CASES = [
     ("サーバー", ["サーバを止める"], ["サービス"]),
     ("うどんの作り方", ["うどんを打つ"], ["これの作品"]),
     ("如何配置数据库", ["配置数据库", "数据库的配置"], ["如何安装数据"]),
+    ("怎么备份旧照片", ["每天备份"], ["旧的设备"]),
     ("MySQLのAPI", ["APIとMySQL"], ["GoのHTTP"]),
     ("API를", ["API가"], ["PDF를"]),
     ("날씨", [], ["날짜와 글씨"]),
@@ -121,6 +126,12 @@ class WhatIsSaid(FolderTest):
             self.assertEqual(Folder(self.posts).search(word).notes, [f"no page holds {word!r}"])
         notes = Folder(self.posts).search(" ".join(f"x{n}" for n in range(100, 120))).notes
         self.assertEqual((len(notes), notes[-1]), (9, "nor 12 more of the query's words"))
+
+    def test_a_clause_that_shares_one_word_says_which(self):
+        self.write({"d.md": "每天备份"})
+        hits = Folder(self.posts).search("备份旧照片")
+        self.assertEqual([(hit.id, hit.lacks) for hit in hits], [("d", ["备份旧照片"])])
+        self.assertEqual(hits.notes, ["no page holds '备份旧照片'; searched for '备份'"])
 
     def test_other_engines_syntax_stays_text_and_gets_a_note(self):
         for asked, option in ("keys -rotating", "--not rotating"), ("keys tag:k", "--tag k"):

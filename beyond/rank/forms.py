@@ -26,6 +26,8 @@ ENGLISH_ENDING = (
     "(?:al)?(?:ly|ity|ities|s)?"
 )
 OTHER_ENDING = ".{0,4}"
+NOUN_IN_U = "^[a-z]+[b-df-hj-np-tv-z]us?$"  # menu, menus, gpu and gpus
+SHORT_PLURAL = "^[A-Z]{2}s$"  # only its capitals tell VMs from dns
 DATE = r"^(\d{4})[-./]?(\d\d?)[-./]?(\d\d?)$"
 LONGEST_SPLIT = 30  # letters
 
@@ -49,6 +51,8 @@ def same_stem(index: IndexReader, word: str) -> dict[str, float]:
     if len(word) >= 3 and word.isalpha() and not is_bare_stem:
         near = index.postings.starting(stem[:-1] if stem[-1] in "ei" else stem)
         others = [w for w in near if len(w) <= len(stem) + 5 and search.stem(w) == stem]
+        if search.regex(NOUN_IN_U).match(word):  # the stemmer leaves the s of menus, as of status
+            others += [word.removesuffix("s"), word.removesuffix("s") + "s"]
         if "\u0600" <= word[0] <= "\u06ff":  # Arabic joins its article to the word
             others += ["ال" + word, word.removeprefix("ال")]
     return {**dict.fromkeys(others, OTHER_FORM), word: 1}
@@ -111,6 +115,8 @@ def of_a_word(index: IndexReader, core: str, joined: Sequence[str] = ()) -> list
     word, typed = tok_words(core)[0], tok_words(core)[-1]  # they differ if accents were typed
     holders, alike = index.postings.counts(typed), starting_alike(index, word)
     inflections = same_stem(index, word)
+    if search.regex(SHORT_PLURAL).match(core):
+        inflections[word[:-1]] = OTHER_FORM
     worths = {other: OTHER_FORM for other in alike if are_relatives(word, other)}
     if not any(form in index.postings for form in inflections) and index.postings.starting(word):
         worths = {}  # troublesh is half typed, and no relative of trouble

@@ -129,6 +129,9 @@ def parts_searched(index: IndexReader, core: str, readings: list[Reading]) -> li
     """What a note names as the parts of a word, if those make hits."""
     if most_held(readings) < Holding.PARTS:
         return []
-    if is_run(core):
+    held = [term.label for term in readings[0].terms if term.counts]
+    if not is_run(core):
+        return held
+    if unspaced.spells_sounds(core):
         return unspaced.words_within(index, core)
-    return [term.label for term in readings[0].terms if term.counts]
+    return [piece for piece in held if len(piece) > 1]

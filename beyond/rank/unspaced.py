@@ -16,6 +16,7 @@ from .wording import Typed
 from .words import (
     BY_ITSELF,
     HIRAGANA,
+    KANJI,
     KATAKANA,
     LONGEST_WORD,
     by_itself,
@@ -62,6 +63,8 @@ def of_a_run(index: IndexReader, typed: Typed) -> list[Reading]:
         shared = Counter(chain.from_iterable(map(index.postings.counts, set(pairs))))
         pages = {doc for doc, count in shared.items() if count > 1}
         readings.append(Reading("two pairs or more", IN_PIECES, pieces, pages))
+        if not most_held(readings) and search.regex(KANJI).match(core):  # two may be a word
+            readings.append(Reading("one pair", IN_PIECES, pieces, set(shared), Holding.PARTS))
     readings.append(Reading("some pieces", IN_PIECES, pieces, with_any(pieces), Holding.TRACE))
     return readings
 

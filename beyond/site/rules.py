@@ -46,6 +46,8 @@ PATTERNS = {
     "WORD_IN_A_RUN": wording.WORD_IN_A_RUN,
     "ENGLISH_ENDING": forms.ENGLISH_ENDING,
     "OTHER_ENDING": forms.OTHER_ENDING,
+    "NOUN_IN_U": forms.NOUN_IN_U,
+    "SHORT_PLURAL": forms.SHORT_PLURAL,
     "DATE": forms.DATE,
     "PLAIN_PART": spelling.PLAIN_PART,
     "PHRASE": query.PHRASE,

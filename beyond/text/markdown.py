@@ -18,6 +18,7 @@ NAME = r"[^\[\]]{0,200}"  # of a link that is defined elsewhere
 PUNCTUATION = r"[!-/:-@\[\]-`{-~]"  # all of ASCII's, but the backslash
 NO_MARKUP = r"[^\\`&*~\[!<{\n]*"
 WORDS = r"(?!\s)[^\\`&*~\[\]<{\n]+(?<![\s(])"  # with no markup among them
+ATTRIBUTES = r"(?:[ \t/][^<>\n]{0,2000})?(?:\n[^<>\n]{1,2000}){0,50}\n?"  # up to a blank line
 IMPORTED = r"[^\n'\"{]{0,300}(?:\{[^{}]{0,5000}\}\s*)?from ?"  # MDX: the names, on any lines
 DEFINITION = (  # [name]: target "Title". If other words follow the target, the line is prose.
     r"\n {0,12}\[(?!\^)(?P<defines>[^\[\]\n]+)\]:[ \t]*"
@@ -42,7 +43,7 @@ INLINE = "|".join(
         r"<(?P<unseen>script|style|rt|rp)\b(?:(?!<(?P=unseen))(?s:.))*?</(?P=unseen)>",
         r"<a (?P<attributes>[^<>]*)>(?P<inner>(?:(?!<a )(?s:.)){0,500}?)</a>",
         r"<(?P<address>[a-z]+:[^\s<>]+)>",
-        r"</?(?P<tag>[A-Za-z][\w.:-]{0,40})(?:[\s/][^<>]{0,2000})?>",
+        r"</?(?P<tag>[A-Za-z][\w.:-]{0,40})" + ATTRIBUTES + ">",
         r"\{(?:\{[<%]|%|/\*)[^{}]{0,2000}\}\}?",  # a shortcode, a Liquid tag or an MDX comment
         r"\{[#:][^{}\n]{1,100}\}",  # an anchor, or Kramdown's attributes
     ]

@@ -1,6 +1,6 @@
 // The readings of a word, a prefix or a compound, in the scripts with spaces: rank/forms.py.
 
-import { isAllOf, NUMBERS, regex, SMALL_WORDS } from "./rules.js";
+import { isAllOf, NUMBERS, occursIn, regex, SMALL_WORDS } from "./rules.js";
 import {
   each,
   Holding,
@@ -43,6 +43,8 @@ async function sameStem(index, word) {
   if (len(word) >= 3 && isAlpha(word) && !isBareStem) {
     const near = [...(await index.starting(root.replace(/[ei]$/, ""))).keys()];
     others.push(...near.filter((other) => len(other) <= len(root) + 5 && stem(other) === root));
+    const singular = word.replace(/s$/, "");
+    if (occursIn("NOUN_IN_U", word)) others.push(singular, `${singular}s`);
     if (/^[\u0600-\u06ff]/.test(word)) others.push(`ال${word}`, word.replace(/^ال/, ""));
   }
   return [...each(others, NUMBERS.OTHER_FORM), ...each([word], 1)];
@@ -130,6 +132,7 @@ export async function ofAWord(index, core, joined) {
     spaced(index, word),
     ...[...joined].map(index.has), // asked now, to be known when they are looked up
   ]);
+  if (occursIn("SHORT_PLURAL", core)) inflections.push([word.slice(0, -1), OTHER_FORM]);
   const isKnown = (await Promise.all(inflections.map(([form]) => index.has(form)))).some(Boolean);
   const isHalfTyped = !isKnown && (await index.starting(word)).size; // troublesh is not trouble
   const relatives = isHalfTyped ? [] : alike.filter((other) => areRelatives(word, other));

@@ -9,9 +9,9 @@ import { NUMBERS } from "./rules.js";
 import { guess, guessCompound } from "./spelling.js";
 import { exactly, Holding, mostHeld, reading, splitAs } from "./terms.js";
 import { withCompletions, withLastUnfinished } from "./typing.js";
-import { ofARun, wordsWithin } from "./unspaced.js";
+import { ofARun, spellsSounds, wordsWithin } from "./unspaced.js";
 import { split, typedAs } from "./wording.js";
-import { fold, foldedWords, isAlpha, isRun, tokBigram, tokWords } from "./words.js";
+import { fold, foldedWords, isAlpha, isRun, len, tokBigram, tokWords } from "./words.js";
 /** @import { Postings } from "./postings.js" */
 /** @import { Reading } from "./terms.js" */
 /** @import { Typed } from "./wording.js" */
@@ -152,6 +152,8 @@ async function guesses(index, core) {
  */
 async function partsSearched(index, core, readings) {
   if (mostHeld(readings) < Holding.PARTS) return [];
-  if (isRun(core)) return wordsWithin(index, core);
-  return readings[0].terms.filter((term) => term.counts.size).map((term) => term.label);
+  const held = readings[0].terms.filter((term) => term.counts.size);
+  if (!isRun(core)) return held.map((term) => term.label);
+  if (spellsSounds(core)) return wordsWithin(index, core);
+  return held.map((term) => term.forms[0].text).filter((piece) => len(piece) > 1);
 }

@@ -42,6 +42,9 @@ export async function ofARun(index, { core, text }) {
     const holders = await Promise.all([...new Set(pairs)].map(index.counts));
     const pages = [...withAny(holders)].filter((p) => holders.filter((h) => h.has(p)).length > 1);
     readings.push(reading("two pairs or more", IN_PIECES, pieces, new Set(pages)));
+    if (!mostHeld(readings) && opens("KANJI", core)) {
+      readings.push(reading("one pair", IN_PIECES, pieces, withAny(holders), Holding.PARTS));
+    }
   }
   const traces = withAny(pieces.map((piece) => piece.counts));
   return [...readings, reading("some pieces", IN_PIECES, pieces, traces, Holding.TRACE)];

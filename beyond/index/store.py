@@ -30,7 +30,7 @@ class LiveFiles:
 
     def __init__(self, segment: Segment, current: Container[int]) -> None:
         _, stamps, weights, starts = segment.files
-        self.segment, self.stamps = segment, array("q", stamps).tolist()
+        self.segment, self.stamps = segment, array("q", stamps)
         self.weights = array("I", weights)
         self.starts = array("I", starts)  # each file's first document, and then where the last ends
         self.live = [stamp in current for stamp in self.stamps]

@@ -90,9 +90,13 @@ class Tags(unittest.TestCase):
             found = front.values(search.Post("f.md", matter).front, "tags")
             self.assertEqual(found, ["a", "b c", "d, e"], matter)
 
+    def test_a_link_to_a_heading_is_no_tag(self):
+        [only] = page.pages("f", search.Post("f.md", "See [a].\n\n[a]: #set-up"), False)
+        self.assertEqual(only.tags, [])
+
     def test_tags_in_prose(self):
         source = "#a b #c/d, x#no #12 #ff0000 `a #no` [a]( #no)\n# no\n```\n#no\n```\n#日本"
-        source += "\n*see #e* f\\. #g h\\. \\#no **`a #no`**"
+        source += "\n*see #e* f\\. #g h\\. \\#no **`a #no`**\n\n[link]: #no"
         self.assertEqual(
             next(page.pages("f", search.Post("f.md", source), False)).tags,
             ["a", "c/d", "日本", "e", "g"],

@@ -73,6 +73,12 @@ class Passages(FolderTest):
         source = f'<!-- old -->\n<a id="x"></a>\n\n## One\n\ntext\n\n{links}## Two\n<br>\n## 3\nx'
         self.assertEqual(list(cut(source)), ["p#one", "p#3"])
 
+    def test_each_has_its_own_markup(self):
+        source = "---\nby: ant\n---\n[a](bee)\n## B\n```cat\nx\n```\n## C\ny\n\n[c]: dog"
+        hidden = [(page.front, page.markup.split()) for page in cut(source).values()]
+        first = "---\nby: ant\n---\n", ["[a](bee)"]
+        self.assertEqual(hidden, [first, ("", ["```cat", "```"]), ("", ["[c]:", "dog"])])
+
     def test_a_highlight_block_or_a_comment_holds_no_heading(self):
         for block in "{% highlight sh %}\n# a\n{% endhighlight %}", "<!--\n# a\n-->":
             self.assertEqual(list(cut(f"text\n{block}\nmore\n## B\nx")), ["p#top", "p#b"])

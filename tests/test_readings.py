@@ -204,6 +204,11 @@ class Quotes(FolderTest):
         text = "---\ntitle: Zebra\n---\n\nIt has\nstripes. It runs."
         self.assertEqual(self.quote(text, "zebra"), (5, "It has stripes."))
 
+    def test_a_passage_that_matches_in_its_heading_alone_quotes_its_opening(self):
+        self.write({"a.md": "# Zoo\n\nIt opens.\n\n## Zebra\n\nIt has [stripes](zebra.md)."})
+        [hit] = self.best("zebra", "--passages")
+        self.assertEqual((hit["line"], hit["snippet"]), (7, "It has stripes."))
+
     def test_a_long_sentence_is_cut_where_the_words_meet(self):
         text = "fox " + "word " * 99 + "red fox " + "word " * 99
         self.write({"c.md": "red"})

@@ -259,6 +259,19 @@ class Forks(Saving):
             fork.assert_called()
 
 
+class Batches(unittest.TestCase):
+    def test_each_file_is_in_one_and_a_new_index_needs_no_merging(self):
+        for cores in 1, 2, 8:
+            for count in range(1, 1500, 7):
+                planned = [building.PlannedFile(f"{n}.md", n, 50_000) for n in range(count)]
+                with mock.patch.object(building, "cores", return_value=cores):
+                    batches = building.in_batches(planned)
+                weights = [sum(file.weight for file in batch) for batch in batches]
+                self.assertEqual([file for batch in batches for file in batch], planned)
+                self.assertLessEqual(max(weights), building.FULL_BATCH + 50_000)
+                self.assertLessEqual(sum(weight < store.SMALL for weight in weights), cores)
+
+
 class Workers(Saving):
     def setUp(self):
         super().setUp()

@@ -22,7 +22,7 @@ from .segments import Schema, SegmentWriter
 FULL_BATCH = 10_000_000  # bytes of Markdown, which bounds a worker's memory
 LEAST_BATCH = 400_000  # a smaller one would not repay starting a worker
 LAST_ROUND = 1 / 3  # of a full batch
-HANDFUL = 500_000
+HANDFUL = 500_000  # bytes that are read, and then analyzed, together
 PER_FILE = 1500  # what a file weighs beside its size: opening it takes as long as so many bytes do
 SHAPE_NO_INDEX = "measure", "site", "__pycache__"  # folders of beyond/
 

@@ -42,7 +42,8 @@ class Document(NamedTuple):
 
 
 Posts = list[tuple[str, search.Post]]  # each with its id
-Analyze = Callable[[Posts, bool], Iterable[Iterable[Document]]]  # in passages? -> each post's
+# (some posts, in passages?) -> the documents of each post
+Analyze = Callable[[Posts, bool], Iterable[Iterable[Document]]]
 
 
 class Schema(NamedTuple):

@@ -149,7 +149,7 @@ class Slugs(Sequence[str]):
 
 
 class SnapshotManager:
-    """Gives out snapshots of some folders. Threads take turns to update, but not to search."""
+    """Gives out snapshots of some folders. Threads take turns to update, and then share them."""
 
     def __init__(
         self, folders: list[str], selection: changes.Selection, use_cache: bool, watch: Watch

@@ -21,6 +21,7 @@ from .cache import remove
 from .changes import Stamps
 from .segments import Damaged, Segment
 
+SMALL = FULL_BATCH // 5  # less than any batch before a last round, or a new index would be merged
 FEW = 12  # small segments that are left alone
 Watch = Callable[[list[Batch]], Iterable[Batch]]  # goes through the batches, and may show progress
 
@@ -85,7 +86,7 @@ def worth_merging(segments: list[LiveFiles]) -> list[LiveFiles]:
     """
     weight = {files: files.weight() for files in segments}
     half_dead = [files for files in segments if 2 * weight[files] < sum(files.weights)]
-    small = [f for f in segments if weight[f] < FULL_BATCH // 4 and f not in half_dead]
+    small = [f for f in segments if weight[f] < SMALL and f not in half_dead]
     if len(small) <= FEW:
         return half_dead
     small.sort(key=lambda files: weight[files])

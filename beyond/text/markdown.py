@@ -48,7 +48,7 @@ INLINE = "|".join(
         r"\{[#:][^{}\n]{1,100}\}",  # an anchor, or Kramdown's attributes
     ]
 )
-# Few posts have marks that open a line, and the others are spared a stop at each line break.
+# Definitions, imports and directives. Few posts have any: the rest are spared a stop at each line.
 MAY_OPEN_A_LINE = r"\n(?:import |[ \t]{0,20}(?::::|\[[^\[\]\n]+\]:))"
 OPENING_A_LINE = rf"""{DEFINITION}|\nimport (?:{IMPORTED})?['"].*|\n[ \t]{{0,20}}:::+[\w-]*"""
 SHOWN_AS_IS = {"code", "emphasis", "backslash", "page", "address"}
@@ -57,7 +57,6 @@ LINE_MARKS = r"(?:[>\s|]|[-*+] |#{1,6} |\[[ xX]\] |(?:!!!|\?\?\?\+?) )+|[-=:|*_ 
 HASHTAG = r"#(?<!\S#)(?![\d/-]+\b|[0-9a-f]{6}\b)(\w[\w/-]{0,99})"  # but not #12 or #ff0000
 HREF = r"""\bhref=(?:(["'])(?P<quoted>.*?)\1|(?P<bare>\S+))"""
 NEW_BLOCK = r"\n[ \t>]*(?:[\n|]|[-+#]+ |\d+\. )"  # where an emphasis that is still open ends
-
 NOT_PROSE = {"code", "fence"}
 
 Targets = Mapping[str, str]  # a link's name, in lower case -> where it leads
@@ -87,11 +86,11 @@ class Rendered(NamedTuple):
             yield row
 
 
-def marks_in(prose: str) -> Iterator[re.Match[str]]:
-    """Each piece of markup, from left to right."""
+def markup_pattern(prose: str) -> re.Pattern[str]:
+    """Matches each piece of this prose's markup."""
     if "\n" in prose and search.regex(MAY_OPEN_A_LINE).search(prose):
-        return search.regex(f"{INLINE}|{OPENING_A_LINE}").finditer(prose)
-    return search.regex(INLINE).finditer(prose)
+        return search.regex(f"{INLINE}|{OPENING_A_LINE}")
+    return search.regex(INLINE)
 
 
 def inline(
@@ -105,7 +104,7 @@ def inline(
     shown: list[str] = []
     opened: list[int] = []  # where in `shown` the stars are that wait for their partners
     end = last_stars = 0
-    for mark in marks_in(prose):
+    for mark in markup_pattern(prose).finditer(prose):
         shown.append(prose[end : mark.start()])
         kind, end = mark.lastgroup, mark.end()
         if kind in SHOWN_AS_IS:
@@ -226,7 +225,7 @@ def links(markdown: str) -> Iterator[Link]:
     """Each link outside code. Images are not links."""
     prose = prose_of(lines := markdown.split("\n"), search.line_kinds(lines))
     targets = targets_in(prose)
-    for mark in marks_in(prose):
+    for mark in markup_pattern(prose).finditer(prose):
         if prose[mark.start() - 1] == "!":
             continue
         if mark["page"]:
@@ -245,8 +244,8 @@ def hashtags(lines: list[str], kinds: list[str]) -> list[str]:
     """Each #tag in the prose, but not in its markup."""
     hashtag = search.regex(HASHTAG)
     prose = [line for line, kind in zip(lines, kinds) if kind == "text" and "#" in line]
-    likely = "\n".join(filter(hashtag.search, prose))
-    return hashtag.findall(search.regex(INLINE).sub(blotted, likely))
+    likely = "".join(["\n" + line for line in prose if hashtag.search(line)])
+    return hashtag.findall(markup_pattern(likely).sub(blotted, likely))
 
 
 def blotted(mark: re.Match[str]) -> str:

@@ -47,7 +47,8 @@ class Page(NamedTuple):
 def pages(slug: str, post: search.Post, in_passages: bool) -> Iterator[Page]:
     """A post as one page, or as a page for each of its passages. No line is lost."""
     (title_line, title), (lead_line, description) = post.head
-    body, (front_matter, source) = markdown.render(post.lines, post.kinds), as_in_the_file(post)
+    body = markdown.render(post.lines, post.kinds)
+    front_matter, source = as_in_the_file(post)
     whole = Page(
         title=title,
         text="\n".join([markdown.inline(description), *body.lines]),
@@ -86,7 +87,8 @@ def passages_of(
     whole: Page, post: search.Post, body: markdown.Rendered, source: list[str]
 ) -> Iterator[Page]:
     """A post's passages. Each later one repeats the title, and maybe its heading."""
-    lines, kinds, seen, hiding_rows = post.lines, post.kinds, body.lines, list(body.hiding_rows())
+    lines, kinds, seen = post.lines, post.kinds, body.lines
+    hiding_rows = list(body.hiding_rows())
     names, tags = shortened(whole.names), shortened(whole.tags)
     later = whole._replace(title=whole.title[:MOST_REPEATED], names=names, tags=tags, front="")
     for anchor, span in passages.cut(lines, kinds, seen).items():
@@ -101,13 +103,12 @@ def passages_of(
         leads_seen = [markdown.inline(lead)] if lead else []
         headings = headings_in(seen[rows], kinds[rows])
         marks = slice(bisect_left(hiding_rows, span.start), bisect_left(hiding_rows, span.end))
-        written = "\n".join(lines[rows])
+        written = "\n".join(lines[rows]) + ("\n" if span.end < len(lines) else "")
         yield page._replace(
             text="\n".join(leads_seen + seen[rows]),
             headings=headings if is_first else leads_seen + headings,
             markup=markup_in(body.hiding[marks], source[rows], lines[rows], kinds[rows]),
-            written="\n".join([page.title, *leads, written])
-            + ("\n" if span.end < len(lines) else ""),
+            written="\n".join([page.title, *leads, written]),
             kinds=["lead" for _ in leads] + kinds[rows],
             start_line=start,
             end_line=last_line(written, start),

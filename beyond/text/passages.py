@@ -24,6 +24,10 @@ def has_words(line: str) -> bool:
     return any(map(str.isalnum, line))
 
 
+def count_tokens(lines: list[str]) -> int:
+    return len(search.tok_bigram("\n".join(lines)))
+
+
 def sections(lines: list[str], kinds: list[str], seen: list[str]) -> Iterator[Span]:
     """The sections. A heading or markup with no text of its own stays with what follows it."""
     heading, start, has_text = "", 0, False
@@ -54,10 +58,15 @@ def pieces(section: Span, kinds: list[str]) -> list[int]:
 
 def chunks(section: Span, lines: list[str], kinds: list[str], seen: list[str]) -> Iterator[Span]:
     """Cut a long section between paragraphs, and a very long list or table between lines."""
+    if count_tokens(lines[section.start : section.end]) <= PASSAGE_TOKENS:  # as most have
+        yield section
+        return
     start, size, has_text = section.start, 0, False
     starts = pieces(section, kinds)
     for first, end in zip(starts, [*starts[1:], section.end]):
-        tokens = len(search.tok_bigram("\n".join(lines[first:end])))
+        if kinds[first] == "blank":
+            continue
+        tokens = count_tokens(lines[first:end])
         is_text = kinds[first][0] != "h" and any(map(has_words, seen[first:end]))
         limit = 2 * PASSAGE_TOKENS if lines[first - 1].strip() else PASSAGE_TOKENS
         if is_text and has_text and size + tokens > limit and size > PASSAGE_TOKENS // 10:
@@ -67,10 +76,18 @@ def chunks(section: Span, lines: list[str], kinds: list[str], seen: list[str]) -
     yield Span(section.heading, start, section.end, goes_on=start > section.start)
 
 
+def in_an_anchor(code: int) -> str:
+    """A character, or nothing if it is punctuation."""
+    char = chr(code)
+    return char if char in "- " or search.fold(char).strip() else ""
+
+
+IN_AN_ANCHOR = search.Table(in_an_anchor)
+
+
 def anchor_of(heading: str) -> str:
     """set-up for "Set up!", as GitHub names a heading."""
-    kept = [char for char in heading.lower() if char in "- " or search.fold(char).strip()]
-    return "".join(kept).strip().replace(" ", "-") or "top"
+    return heading.lower().translate(IN_AN_ANCHOR).strip().replace(" ", "-") or "top"
 
 
 def cut(lines: list[str], kinds: list[str], seen: list[str]) -> dict[str, Span]:

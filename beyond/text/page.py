@@ -49,23 +49,28 @@ def pages(slug: str, post: search.Post, in_passages: bool) -> Iterator[Page]:
     (title_line, title), (lead_line, description) = post.head
     body = markdown.render(post.lines, post.kinds)
     front_matter, source = as_in_the_file(post)
-    whole = Page(
+    head = Page(
         title=title,
-        text="\n".join([markdown.inline(description), *body.lines]),
+        text="",
         names=names_of(slug, post),
-        headings=headings_in(body.lines, post.kinds),
         tags=tags_of(post),
         folders=slug.split("/")[:-1],
-        markup=markup_in(body.hiding, source, post.lines, post.kinds),
         front=front_matter,
-        written=post.text,
-        kinds=["lead", *post.kinds],
         title_line=title_line,
         lead_line=lead_line,
+    )
+    if in_passages:
+        yield from passages_of(head, post, body, source)
+        return
+    yield head._replace(
+        text="\n".join([markdown.inline(description), *body.lines]),
+        headings=headings_in(body.lines, post.kinds),
+        markup=markup_in(body.hiding, source, post.lines, post.kinds),
+        written=post.text,
+        kinds=["lead", *post.kinds],
         start_line=post.start,
         end_line=last_line(post.body, post.start),
     )
-    return passages_of(whole, post, body, source) if in_passages else iter([whole])
 
 
 def unrendered(post: search.Post) -> Page:
@@ -84,18 +89,18 @@ def unrendered(post: search.Post) -> Page:
 
 
 def passages_of(
-    whole: Page, post: search.Post, body: markdown.Rendered, source: list[str]
+    head: Page, post: search.Post, body: markdown.Rendered, source: list[str]
 ) -> Iterator[Page]:
-    """A post's passages. Each later one repeats the title, and maybe its heading."""
+    """A post's passages. The first has its whole head, and each later one a part of it."""
     lines, kinds, seen = post.lines, post.kinds, body.lines
     hiding_rows = list(body.hiding_rows())
-    names, tags = shortened(whole.names), shortened(whole.tags)
-    later = whole._replace(title=whole.title[:MOST_REPEATED], names=names, tags=tags, front="")
+    names, tags = shortened(head.names), shortened(head.tags)
+    later = head._replace(title=head.title[:MOST_REPEATED], names=names, tags=tags, front="")
     for anchor, span in passages.cut(lines, kinds, seen).items():
         rows, is_first = slice(span.start, span.end), span.start == 0
         start = post.start + span.start
         if is_first:
-            page, lead = whole, post.head[1].text
+            page, lead = head, post.head[1].text
         else:
             page = later._replace(title_line=start, lead_line=start)
             lead = span.heading if span.goes_on else ""

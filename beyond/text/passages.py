@@ -58,7 +58,8 @@ def pieces(section: Span, kinds: list[str]) -> list[int]:
 
 def chunks(section: Span, lines: list[str], kinds: list[str], seen: list[str]) -> Iterator[Span]:
     """Cut a long section between paragraphs, and a very long list or table between lines."""
-    if count_tokens(lines[section.start : section.end]) <= PASSAGE_TOKENS:  # as most have
+    whole = lines[section.start : section.end]
+    if len(whole) <= PASSAGE_TOKENS and count_tokens(whole) <= PASSAGE_TOKENS:  # as most are
         yield section
         return
     start, size, has_text = section.start, 0, False

@@ -249,10 +249,6 @@ class SegmentReader:
         numbers = range(len(self.live))
         return list(compress(numbers, self.live)) if self.has_deletions else numbers
 
-    def has_any(self, docs: Iterable[int]) -> bool:
-        """Is one of these documents of the segment live?"""
-        return any(self.live[doc] for doc in docs)
-
     def frequencies(self) -> Iterator[tuple[str, int]]:
         """(term, how many live documents hold it)"""
         for block in self.segment.blocks():
@@ -284,30 +280,20 @@ class MergedPostings(Mapping[str, search.Counts]):
         """Each segment's blocks in which terms from `low` to `high` would stand."""
         for reader in self.readers:
             for number in reader.segment.blocks_between(low, high):
-                yield reader, self.block(reader, number)
-
-    def block(self, reader: SegmentReader, number: int) -> Block:
-        if (block := self.recent_blocks.get((reader, number))) is None:
-            block = reader.segment.block(number)
-            self.recent_blocks.keep((reader, number), block, block.size)
-        return block
-
-    def spans(self, term: str) -> Iterator[tuple[SegmentReader, Block, slice]]:
-        """Where a term's postings stand, in each segment that has some."""
-        for reader in self.readers:
-            if after := bisect_right(reader.segment.first_terms, term):
-                block = self.block(reader, after - 1)
-                if span := block.span(term):
-                    yield reader, block, span
+                if (block := self.recent_blocks.get((reader, number))) is None:
+                    block = reader.segment.block(number)
+                    self.recent_blocks.keep((reader, number), block, block.size)
+                yield reader, block
 
     def counts(self, term: str) -> search.Counts:
         """A term's counts, which are empty if no live document holds it. Don't change them."""
         if (known := self.recent_counts.get(term)) is not None:
             return known
         counts: dict[int, float] = {}
-        for reader, block, span in self.spans(term):
-            to_index = reader.to_index
-            counts.update(zip([to_index[doc] for doc in block.docs[span]], block.counts[span]))
+        for reader, block in self.blocks(term, term):
+            if span := block.span(term):
+                to_index = reader.to_index
+                counts.update(zip([to_index[doc] for doc in block.docs[span]], block.counts[span]))
         counts.pop(DELETED, None)
         self.recent_counts.keep(term, counts, 500 + 4 * len(term) + POSTING_SIZE * len(counts))
         return counts
@@ -338,7 +324,7 @@ class MergedPostings(Mapping[str, search.Counts]):
             return False
         if (known := self.recent_counts.get(term)) is not None:
             return bool(known)
-        return any(reader.has_any(block.docs[span]) for reader, block, span in self.spans(term))
+        return any(is_live(term, reader, block) for reader, block in self.blocks(term, term))
 
     def __getitem__(self, term: str) -> search.Counts:
         if not (counts := self.counts(term)):
@@ -355,7 +341,7 @@ class MergedPostings(Mapping[str, search.Counts]):
 def is_live(term: str, reader: SegmentReader, block: Block) -> bool:
     """Does the block have the term, in some live document?"""
     span = block.span(term)
-    return span is not None and reader.has_any(block.docs[span])
+    return span is not None and any(reader.live[doc] for doc in block.docs[span])
 
 
 class IndexReader:

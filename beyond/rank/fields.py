@@ -80,7 +80,7 @@ def weighted_counts(fields: Fields) -> tuple[dict[str, float], float]:
     """({token: its mentions, each at its field's weight}, the page's length in visible tokens)"""
     counts: dict[str, float] = dict(Counter(fields["text"][0]))
     for field, entries in fields.items():
-        if entries and field != "text":
+        if field != "text":
             weight = WEIGHTS[field]
             for token in chain(*entries):
                 counts[token] = counts.get(token, 0) + weight

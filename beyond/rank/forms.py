@@ -7,6 +7,7 @@ from os.path import commonprefix
 
 from .. import search
 from ..index.segments import IndexReader
+from .query import folded
 from .terms import Holding, Reading, Term, look_up, most_held, term_of, with_all, with_any
 from .wording import SMALL_WORDS
 from .words import parts_of, tok_words, typed_words
@@ -160,7 +161,7 @@ def rows_for(index: IndexReader, core: str) -> dict[str, float]:
 
 def of_a_compound(index: IndexReader, core: str) -> list[Reading]:
     """The whole, in its order; the same letters, spelt another way; and only then its parts."""
-    words = search.fold(search.spell_out(core)).split()
+    words = folded(core).split()
     is_identifier, letters = len(words) == 1, "".join(words).replace("_", "")
     names = [token for token in tok_words(core) if [token] != words]
     is_number = letters.isdigit()

@@ -79,8 +79,7 @@ class LectureRanker(ABC):
     def hit(self, doc: int, score: float) -> Hit | None:
         if not (page := self.page(doc)):
             return None
-        held = [len(counts) for counts in self.found.values() if doc in counts]
-        at_most = fsum([search.idf(df, self.snapshot.N) for df in held])
+        at_most = fsum(idf for term, idf in self.marker.terms.values() if doc in self.found[term])
         quote = quotes.as_written(page, self.marker, self.query.phrases, at_most)
         return Hit(self.snapshot.slug(doc), self.snapshot.path(doc), score, page, quote)
 

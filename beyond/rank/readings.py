@@ -14,6 +14,7 @@ from typing import NamedTuple
 from .. import search
 from ..index.segments import IndexReader
 from . import forms, spelling, unspaced, wording
+from .query import folded
 from .terms import Holding, Reading, exactly, most_held
 from .wording import Typed
 from .words import is_run, tok_words
@@ -89,7 +90,7 @@ def readings_of(index: IndexReader, typed: Typed, joined: Sequence[str] = ()) ->
         term = exactly(index, " ".join(tokens))
         return [Reading("as typed", 1, [term], term.counts)]
     if core.endswith("*"):
-        return forms.of_a_prefix(index, search.fold(search.spell_out(core)).split()[0])
+        return forms.of_a_prefix(index, folded(core).split()[0])
     if is_run(core):
         return unspaced.of_a_run(index, typed)
     if forms.is_compound(core):

@@ -48,9 +48,8 @@ def of_a_run(index: IndexReader, typed: Typed) -> list[Reading]:
         readings.append(Reading("spaced", 1, [term, *pieces], term.counts))
     if len(core) > 1 or core == typed.text:  # but the 古 of 古い is not that of 中古
         if is_korean(core) and BY_ITSELF + core not in index.postings:
-            pairs = search.tok_bigram(
-                typed.text
-            )  # 고양 is no word, so the 이 of 고양이 is no ending
+            # 고양 is no word, so the 이 of 고양이 is no ending.
+            pairs = search.tok_bigram(typed.text)
         inside = row_counts(index, " ".join(pairs), skipped=alone)
         readings.append(Reading("inside a word", INSIDE if alone else 1, pieces, inside))
     if spells_sounds(core):

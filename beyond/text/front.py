@@ -17,8 +17,7 @@ def tags(front: str) -> list[str]:
     `tags: old birds` is two tags to Jekyll and one to the others, so it gives all three.
     """
     found: list[str] = []
-    lower = front.lower()
-    for key in [key for key in SEVERAL_TAGS + ONE_TAG if key in lower]:
+    for key in SEVERAL_TAGS + ONE_TAG:
         value = read(front, key)
         for entry in [value] if isinstance(value, str) else value:
             found += [tag.strip() for tag in entry.split(",")]

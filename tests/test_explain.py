@@ -4,7 +4,7 @@ import math
 from unittest import mock
 
 import search
-from beyond.index.segments import MergedPostings
+from beyond.index.reader import MergedPostings
 from tests.support import FolderTest
 
 POINTER = "--method best also tries word forms, spellings, tags and file names\n"

@@ -16,7 +16,7 @@ from unittest import mock
 
 import search
 from beyond import Folder
-from beyond.index import changes, segments, snapshot, store, workers
+from beyond.index import changes, reader, segments, snapshot, store, workers
 from beyond.text import files
 from tests.support import FolderTest
 
@@ -326,7 +326,7 @@ class Memory(Kept):
         self.write({f"{n}.md": " ".join(rng.sample(words, 200)) for n in range(200)})
         rooms = {"ROOM_FOR_COUNTS": 50_000, "ROOM_FOR_BLOCKS": 50_000}
         with (
-            mock.patch.multiple(segments, **rooms),
+            mock.patch.multiple(reader, **rooms),
             mock.patch.object(snapshot, "ROOM_FOR_PAGES", 0),
         ):
             self.folder.search(words[0], method="bm25")

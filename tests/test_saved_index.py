@@ -11,7 +11,7 @@ from unittest import mock
 
 import search
 from beyond import Folder, command
-from beyond.index import building, cache, changes, forks, segments, store, workers
+from beyond.index import building, cache, changes, forks, reader, store, workers
 from tests.support import ROOT, FolderTest, call, spawn
 
 
@@ -225,7 +225,7 @@ class Forks(Saving):
             self.search("otter")
         for patch in (
             mock.patch.object(changes, "WORTH_A_PROCESS", 1),
-            mock.patch.object(segments, "WORTH_A_FORK", 1),
+            mock.patch.object(reader, "WORTH_A_FORK", 1),
             mock.patch.object(forks, "cores", lambda: 2),
         ):
             patch.start()

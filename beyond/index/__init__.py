@@ -3,7 +3,8 @@
     changes.py    notices an edit: it stamps each file, without reading it
     store.py      keeps one folder's segments in step with those stamps
     building.py   reads the files that no segment holds into new ones
-    segments.py   writes and reads a segment, and reads several as one index
+    segments.py   writes and reads one segment
+    reader.py     reads several as one index
     snapshot.py   is that index at one moment, with the way from a document back to its file
 
 Three files know nothing of indexes. cache.py keeps things on disk and in memory. forks.py and

@@ -16,7 +16,8 @@ from ..text.page import Page, pages, unrendered
 from . import changes
 from .building import Builder
 from .cache import Cache, Recent, remove
-from .segments import Damaged, IndexReader, Schema, sealed, unsealed
+from .reader import IndexReader
+from .segments import Damaged, Schema, sealed, unsealed
 from .store import Commit, Store, Watch
 
 T = TypeVar("T")

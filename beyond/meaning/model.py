@@ -17,7 +17,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from .. import search
-from ..index.segments import Damaged, IndexReader, Segment, SegmentReader
+from ..index.reader import IndexReader, SegmentReader
+from ..index.segments import Damaged, Segment
 from ..index.snapshot import Snapshot
 from ..rank.fields import stored_page
 from ..rank.query import Query

@@ -12,7 +12,8 @@ from heapq import nsmallest
 from math import fsum, sqrt
 from typing import NamedTuple
 
-from ..index.segments import IndexReader, Segment
+from ..index.reader import IndexReader
+from ..index.segments import Segment
 from ..rank.ranker import Wanted, best_of
 from .client import Vector
 from .model import Model

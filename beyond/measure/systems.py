@@ -12,7 +12,8 @@ from .. import search, terminal
 from ..folder import Folder
 from ..index import forks
 from ..index.cache import home, remove
-from ..index.segments import Damaged, IndexReader
+from ..index.reader import IndexReader
+from ..index.segments import Damaged
 from ..rank import fields
 from ..rank.query import Query
 from ..rank.ranker import Order

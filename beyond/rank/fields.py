@@ -9,7 +9,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from .. import search
-from ..index.segments import Document, IndexReader, Posts, Schema
+from ..index.reader import IndexReader
+from ..index.segments import Document, Posts, Schema
 from ..text.page import Page, pages
 from .words import is_unspaced, tok_words
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from os.path import commonprefix
 
 from .. import search
-from ..index.segments import IndexReader
+from ..index.reader import IndexReader
 from .query import folded
 from .terms import Holding, Reading, Term, look_up, most_held, term_of, with_all, with_any
 from .wording import SMALL_WORDS

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from math import fsum
 
 from .. import search
-from ..index.segments import IndexReader
+from ..index.reader import IndexReader
 from ..text.page import Page
 from . import fields, readings
 from .query import Query

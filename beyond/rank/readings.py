@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .. import search
-from ..index.segments import IndexReader
+from ..index.reader import IndexReader
 from . import forms, spelling, unspaced, wording
 from .query import folded
 from .terms import Holding, Reading, exactly, most_held

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from .. import search
-from ..index.segments import MergedPostings
+from ..index.reader import MergedPostings
 from .forms import is_code, is_compound
 from .words import BY_ITSELF, KATAKANA, by_itself, is_korean, is_run
 

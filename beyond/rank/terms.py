@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from .. import search
-from ..index.segments import IndexReader
+from ..index.reader import IndexReader
 from .fields import stored_tokens
 
 

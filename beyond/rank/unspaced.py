@@ -10,7 +10,7 @@ from collections import Counter
 from itertools import chain
 
 from .. import search
-from ..index.segments import IndexReader
+from ..index.reader import IndexReader
 from .terms import Holding, Reading, Term, exactly, most_held, row_counts, with_all, with_any
 from .wording import Typed
 from .words import (

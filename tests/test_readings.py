@@ -2,6 +2,7 @@
 
 import json
 import unittest
+from itertools import product
 from unittest import mock
 
 from beyond import Folder, command
@@ -176,6 +177,26 @@ class Quotes(FolderTest):
             self.quote("前の文。設定を\n保存する。次。", "保存"), (2, "設定を保存する。")
         )
 
+    def test_a_match_in_wrapped_front_matter_has_its_own_line(self):
+        for front, asked, line in [
+            ("---\ndescription: >\n  One here.\n  Two name\n  a fox.\n---", "fox", 5),
+            ("---\ndescription: |\n  A fox.\ntags: [fox]\n---", "fox", 3),
+            ("---\ndescription: A fox\n  and more\n---", "fox", 2),
+            ("---\ndescription: Red, or\n  a red\n  fox\n---", '"red fox"', 3),
+            ("---\ndescription: A [den](http://a.b/c)\n  of a\n  fox\n---", "fox", 4),
+            ('---\ndescription: "Caf\\xE9 \\\n  fox\\\n  \\ den"\n---', "fox", 3),
+            ("---\ndescription: >\n  前の文。\n  設定を保存する。\n---", "保存", 4),
+            ('+++\ndescription = """\nOne\nfox\n"""\n+++', "fox", 4),
+        ]:
+            self.write({"a.md": front + "\nBody", "b.md": "other"})
+            for method, passages in product(["best", "bm25", "tfidf"], [False, True]):
+                hit = Folder(self.posts).search(asked, method=method, passages=passages)[0]
+                self.assertEqual(hit.line, line, (front, method, passages))
+
+    def test_a_match_in_a_wrapped_title_has_its_own_line(self):
+        self.write({"a.md": "---\ntitle: The den\n  of a fox\n---\nBody", "b.md": "other"})
+        self.assertEqual(Folder(self.posts).search("fox", method="bm25")[0].line, 3)
+
     def test_a_word_may_be_wrapped_where_there_are_no_spaces(self):
         self.assertEqual(self.quote("使用数据\n库存储。", '"数据库"'), (1, "使用数据库存储。"))
 
@@ -186,6 +207,8 @@ class Quotes(FolderTest):
         self.write({"a.md": "Use -i.\n\nUse force, a key or -I, --force or a key ring"})
         for asked, place in ("--force", ":3:25:"), ('"key ring"', ":3:38:"), ("-I", ":3:21:"):
             self.assertIn(place, call(command, self.posts, "--vimgrep", "--", asked).out)
+        by_bm25 = call(command, self.posts, "--vimgrep", "--method", "bm25", '"key ring"')
+        self.assertIn(":3:38:", by_bm25.out)
 
     def test_items_rows_and_code_are_not_joined(self):
         for text in "- red\n- fox", "|red|\n|fox|", "```\nfox\nred\n```":

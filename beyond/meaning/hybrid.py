@@ -16,7 +16,7 @@ from ..index.snapshot import Snapshot
 from ..rank import sentences
 from ..rank.best import Best
 from ..rank.fields import SCHEMA
-from ..rank.hits import SNIPPET, Hit, HitList, Share
+from ..rank.hits import Hit, HitList, Share
 from ..rank.query import Query
 from ..rank.ranker import Method, Wanted, best_of
 from ..rank.ranking import Ranking
@@ -76,8 +76,7 @@ class Hybrid:
             hit.cosine = self.nearness.found[doc].cosine
             hit.by_meaning = doc not in self.best.ranking.hits
             if hit.by_meaning:
-                hit.quote = sentences.opening(hit.page, self.nearness.found[doc].line)
-                hit.line, hit.snippet = hit.quote.line, hit.quote.cut(SNIPPET)
+                hit.set_quote(sentences.opening(hit.page, self.nearness.found[doc].line))
         return hit
 
     def explain(self, doc: int) -> list[Share]:

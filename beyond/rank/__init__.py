@@ -11,4 +11,5 @@ The best ranking, in the order of docs/best.md:
                typo. terms.py says what a reading is made of.
     A score    ranking.py adds up BM25F, and second_look.py the bonuses of the first few pages.
     A quote    sentences.py finds the sentence, and quotes.py marks it and cuts it to fit.
+               wrapped.py finds its line in front matter.
 """

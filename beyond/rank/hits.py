@@ -8,6 +8,7 @@ from typing import NamedTuple
 from .. import search
 from ..text.page import Page
 from .quotes import Quote
+from .wrapped import own_line
 
 SNIPPET = 200  # columns
 
@@ -36,14 +37,17 @@ class Hit:
 
     def __init__(self, slug: str, path: str, score: float, page: Page, quote: Quote) -> None:
         self.id, self.title, self.path, self.score = slug + page.anchor, page.title, path, score
-        self.line, self.snippet = quote.line, quote.cut(SNIPPET)
         self.heading, self.start_line, self.end_line = page.heading, page.start_line, page.end_line
         self.tags: list[str] | None = None  # these two are not the lecture's
         self.lacks: list[str] | None = None
         self.terms: list[Share] | None = None  # if an explanation was asked for
         self.cosine: float | None = None  # from the hybrid: that of its nearest passage
         self.by_meaning = False  # did the hybrid find it by meaning alone?
-        self.page, self.quote = page, quote
+        self.page = page
+        self.set_quote(quote)
+
+    def set_quote(self, quote: Quote) -> None:
+        self.quote, self.line, self.snippet = quote, own_line(quote, self.page), quote.cut(SNIPPET)
 
     @property
     def text(self) -> str:

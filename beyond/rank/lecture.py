@@ -63,7 +63,8 @@ class LectureRanker(ABC):
         for term, counts in self.found.items():
             token = term if term in self.postings else term.strip("*")  # 型 for *型*
             marked[token] = term, search.idf(len(counts), snapshot.N)
-        self.marker = quotes.Marker(self.tokenize, marked, self.traits.keeps_punctuation)
+        keeps_punctuation = self.traits.keeps_punctuation
+        self.marker = quotes.Marker(self.tokenize, marked, keeps_punctuation, query.phrases)
 
     @abstractmethod
     def scores(self) -> dict[int, float]:

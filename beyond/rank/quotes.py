@@ -49,8 +49,11 @@ class Marker:
 
     def first_match(self, line: str) -> int:
         """Where an editor should stand: on what was typed verbatim, or else on any term."""
+        return min(self.verbatim_places(line) or self.marks(line), default=0)
+
+    def verbatim_places(self, line: str) -> list[int]:
         places = [find_whole(typed.lower(), line.lower()) for typed in self.verbatim]
-        return min([place for place in places if place >= 0] or self.marks(line), default=0)
+        return [place for place in places if place >= 0]
 
     def words(self, line: str) -> Iterator[re.Match[str]]:
         word = f"[{search.PAIRED}]+|{search.LETTERS}"

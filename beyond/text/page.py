@@ -36,6 +36,7 @@ class Page(NamedTuple):
     end_line: int = 1  # the last that is not blank
     anchor: str = ""  # a passage's, such as "#set-up"
     heading: str = ""  # the one that a passage stands under
+    wrapped_front: str = ""  # its front matter, if the title or the description is wrapped there
 
     def line_of(self, row: int) -> int:
         """The number in the file of a line of `text`."""
@@ -58,6 +59,7 @@ def pages(slug: str, post: search.Post, in_passages: bool) -> Iterator[Page]:
         front=front_matter,
         title_line=title_line,
         lead_line=lead_line,
+        wrapped_front=front_if_wrapped(post),
     )
     if in_passages:
         yield from passages_of(head, post, body, source)
@@ -85,6 +87,7 @@ def unrendered(post: search.Post) -> Page:
         lead_line=lead_line,
         start_line=post.start,
         end_line=last_line(post.body, post.start),
+        wrapped_front=front_if_wrapped(post),
     )
 
 
@@ -95,7 +98,8 @@ def passages_of(
     lines, kinds, seen = post.lines, post.kinds, body.lines
     hiding_rows = list(body.hiding_rows())
     names, tags = shortened(head.names), shortened(head.tags)
-    later = head._replace(title=head.title[:MOST_REPEATED], names=names, tags=tags, front="")
+    title = head.title[:MOST_REPEATED]
+    later = head._replace(title=title, names=names, tags=tags, front="", wrapped_front="")
     for anchor, span in passages.cut(lines, kinds, seen).items():
         rows, is_first = slice(span.start, span.end), span.start == 0
         start = post.start + span.start
@@ -129,6 +133,13 @@ def headings_in(lines: list[str], kinds: list[str]) -> list[str]:
 def last_line(text: str, first_line: int) -> int:
     """The number of the last line that is not blank."""
     return first_line + text.rstrip().count("\n")
+
+
+def front_if_wrapped(post: search.Post) -> str:
+    """Its front matter, if the title or the description is not all on its key's line."""
+    lines = post.front.split("\n")
+    values = [value for value in post.head if value.text and value.line < post.start]
+    return post.front if any(text not in lines[line - 1] for line, text in values) else ""
 
 
 def as_in_the_file(post: search.Post) -> tuple[str, list[str]]:

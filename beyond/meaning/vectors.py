@@ -179,7 +179,9 @@ class VectorFile:
             if not self.memory:
                 self.make()
             try:
-                db = self.memory or stack.enter_context(closing(sqlite3.connect(self.path, 30)))
+                db = self.memory or sqlite3.connect(self.path, timeout=30)
+                if db is not self.memory:
+                    stack.callback(db.close)
                 db.execute("PRAGMA synchronous = NORMAL")
                 if db.execute("PRAGMA user_version").fetchone() != (VERSION,):
                     db.executescript(TABLES)

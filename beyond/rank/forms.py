@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 
 from .. import search
 from ..index.reader import IndexReader
 from .query import folded
 from .terms import Holding, Reading, Term, look_up, most_held, term_of, with_all, with_any
 from .wording import SMALL_WORDS
-from .words import parts_of, tok_words, typed_words
+from .words import parts_of, shared_start, tok_words, typed_words
 
 # What one mention is worth, where a mention of the word as typed is worth 1
 OTHER_FORM = 0.75  # caches for caching, and configure for configuration
@@ -74,7 +73,7 @@ def starting_alike(index: IndexReader, word: str) -> list[str]:
 def are_relatives(a: str, b: str) -> bool:
     """Do two words that start alike differ only in their endings? default and defaultdict don't."""
     is_ending = search.regex(ENGLISH_ENDING if a.isascii() else OTHER_ENDING).fullmatch
-    shared = len(commonprefix([a, b]))
+    shared = shared_start(a, b)
     cuts = range(max(5, shared - 3), shared + 1)
     return any(is_ending(b[cut:]) and is_ending(a[cut:]) for cut in cuts)
 

@@ -140,3 +140,11 @@ def is_unspaced(char: str) -> bool:
 
 def is_korean(word: str) -> bool:
     return "\uac00" <= word[:1] <= "\ud7af"
+
+
+def shared_start(a: Sequence[object], b: Sequence[object]) -> int:
+    """How many letters, or bytes, two words have in common before they first differ."""
+    for place, (ours, theirs) in enumerate(zip(a, b)):
+        if ours != theirs:
+            return place
+    return min(len(a), len(b))

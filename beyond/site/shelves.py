@@ -11,9 +11,8 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from hashlib import sha256
 from itertools import accumulate
-from os.path import commonprefix
 
-from ..rank.words import BY_ITSELF, is_run
+from ..rank.words import BY_ITSELF, is_run, shared_start
 
 LIST_BYTES = 6000  # a longer list of files is cut into files too
 PAIR_WEIGHT = 2  # a query in Japanese or Korean is many pairs, so their files are the smaller
@@ -42,7 +41,7 @@ def sort_key(key: str) -> bytes:
 
 def border(first: bytes, last: bytes) -> bytes:
     """Where a range of keys is halved: at the first bit in which its ends differ."""
-    same = len(commonprefix([first, last]))
+    same = shared_start(first, last)
     if same == len(first):
         return first + b"\0"
     lower_bits = (first[same] ^ last[same]).bit_length() - 1

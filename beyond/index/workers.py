@@ -73,10 +73,11 @@ class Worker:
 def serve() -> None:
     """A worker's whole life. Any error ends it, as does the end of its input."""
     gc.disable()  # indexing makes millions of lists, and no cycles
-    while True:
-        job = pickle.load(sys.stdin.buffer)
-        pickle.dump(job(), sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+    with suppress(*FAILURES):  # or it would outlive its parent, to write a traceback for nobody
+        while True:
+            job = pickle.load(sys.stdin.buffer)
+            pickle.dump(job(), sys.stdout.buffer)
+            sys.stdout.buffer.flush()
 
 
 def results(jobs: Sequence[Callable[[], R]]) -> Iterator[R | None]:

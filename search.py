@@ -435,8 +435,6 @@ MDX_STATEMENT = (  # with the lines that it runs on to
 BEFORE_THE_TITLE = (  # comments, badges, anchors and MDX may stand before the heading that gives it
     rf"\s*(?:(?:<!--(?s:.*?)-->|\{{/\*(?s:.*?)\*/\}}|(?:\[?!\[|<a ).*|{MDX_STATEMENT})\s*)*"
 )
-# An underscore marks no emphasis after or before these: a_b, ./_a, a.__b__ and __a__().
-WITHIN_A_NAME, GOES_ON = rf"(?s).[^\W{PAIRED}]|./|[^.]\.", rf"\.?[^\W{PAIRED}]|[(`]"
 BASE64 = r"data:[\w/+.;=-]{0,80};base64,[\w+/=%-]+(?:\n[\w+/=]{60,})*"
 
 
@@ -591,14 +589,31 @@ def without_underscores(prose: str) -> str:
             opened.clear()
         elif mark["code"] or end - start > 3:
             continue
-        elif opened and not before[1].isspace() and not regex(GOES_ON).match(after):
+        elif opened and not before[1].isspace() and not name_goes_on(after):
             while opened and (size := opened[-1][1] - opened[-1][0]) <= end - start:
                 cuts += [opened.pop(), (start, start + size)]
                 start += size
-        elif after[:1].strip() and not regex(WITHIN_A_NAME).match(before):
+        elif after[:1].strip() and not name_has_begun(before):
             opened.append((start, end))
     edges = [0, *(edge for cut in sorted(cuts) for edge in cut), len(prose)]
     return "".join(prose[start:end] for start, end in zip(edges[::2], edges[1::2]))
+
+
+def name_has_begun(before: str) -> bool:
+    """After these two characters, is an underscore part of a name? As in a_b, ./_a and a.__b__."""
+    follows_one_dot = before[1] == "." and before[0] != "."
+    return fits_a_name(before[1]) or before[1] == "/" or follows_one_dot
+
+
+def name_goes_on(after: str) -> bool:
+    """And before these? As in a_b, a_.b and __a__()."""
+    return fits_a_name(after.removeprefix(".")[:1]) or after.startswith(("(", "`"))
+
+
+def fits_a_name(char: str) -> bool:
+    """Is it an underscore, or a letter or digit of a script that has spaces?"""
+    is_paired = not char.isascii() and regex(f"[{PAIRED}]").match(char)
+    return char == "_" or char.isalnum() and not is_paired
 
 
 def has_underscore_marks(text: str) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+__lazy_modules__ = [f"{__package__}.rank"]  # each method uses only some of it
+
 import os
 from collections.abc import Iterable, Sequence
 from functools import partial

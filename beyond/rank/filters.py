@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+__lazy_modules__ = [f"{__package__}.fields"]  # for --tag
+
 import os
 from collections.abc import Sequence
 

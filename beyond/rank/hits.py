@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+__lazy_modules__ = [f"{__package__}.wrapped"]  # few posts need it
+
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -47,7 +49,8 @@ class Hit:
         self.set_quote(quote)
 
     def set_quote(self, quote: Quote) -> None:
-        self.quote, self.line, self.snippet = quote, own_line(quote, self.page), quote.cut(SNIPPET)
+        self.quote, self.snippet = quote, quote.cut(SNIPPET)
+        self.line = own_line(quote, self.page) if self.page.wrapped_front else quote.line
 
     @property
     def text(self) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+__lazy_modules__ = [__package__]  # wording.py is for a query with phrases
+
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache

@@ -17,7 +17,7 @@ def own_line(quote: Quote, page: Page) -> int:
     The loader joins a wrapped value, and gives it its key's line. Its letters are still the
     file's, so counting them leads back to the line that the match was on.
     """
-    if not page.wrapped_front or quote.line >= page.start_line:
+    if quote.line >= page.start_line:
         return quote.line
     as_written = page.wrapped_front.split("\n")[quote.line - 1 :]
     match = min(quote.marker.verbatim_places(quote.text), default=quote.rarest())

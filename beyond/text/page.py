@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+__lazy_modules__ = [__package__]  # the lecture's command renders nothing, unless it has to index
+
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence

@@ -15,7 +15,7 @@ import sqlite3
 import time
 from array import array
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from hashlib import sha256
 from math import dist
 from threading import RLock

@@ -612,8 +612,12 @@ def name_goes_on(after: str) -> bool:
 
 def fits_a_name(char: str) -> bool:
     """Is it an underscore, or a letter or digit of a script that has spaces?"""
-    is_paired = not char.isascii() and regex(f"[{PAIRED}]").match(char)
-    return char == "_" or char.isalnum() and not is_paired
+    return char == "_" or char.isalnum() and not is_run(char)
+
+
+def is_run(word: str) -> bool:
+    """Does it start with a character of the scripts that are cut into pairs?"""
+    return not word.isascii() and bool(regex(f"[{PAIRED}]").match(word))
 
 
 def has_underscore_marks(text: str) -> bool:

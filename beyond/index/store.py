@@ -34,7 +34,7 @@ class LiveFiles:
         self.segment, self.stamps = segment, array("q", stamps)
         self.weights = array("I", weights)
         self.starts = array("I", starts)  # each file's first document, and then where the last ends
-        self.live = list(map(current.__contains__, self.stamps))
+        self.live = [stamp in current for stamp in self.stamps]
 
     def weight(self) -> int:
         return sum(compress(self.weights, self.live))

@@ -8,6 +8,8 @@ from operator import iadd
 
 from .. import search
 
+is_run = search.is_run  # does a word start in a script that is cut into pairs?
+
 BLANK_PUNCTUATION = search.blanking("_")
 TYPOGRAPHY = dict.fromkeys(map(ord, "‘’“”–—…•→\xa0"), " ")  # for str.translate
 ACCENTED = r"[^\W\d_\u0250-\u1dff\u1f00-\U0010ffff]+"  # a word in Latin letters
@@ -126,11 +128,6 @@ def without_ending(stretch: str) -> str:
 def is_ascii_but_for_punctuation(text: str) -> bool:
     """If so, the patterns for other scripts can be spared. They take 10 ms to compile."""
     return text.isascii() or text.translate(TYPOGRAPHY).isascii()
-
-
-def is_run(word: str) -> bool:
-    """Does it start with a character of the scripts that are cut into pairs?"""
-    return not word.isascii() and bool(search.regex(f"[{search.PAIRED}]").match(word))
 
 
 def is_unspaced(char: str) -> bool:

@@ -69,7 +69,7 @@ def tokens_in(text: str, tokenize: search.Tokenizer) -> frozenset[str]:
 
 def holds(text: str, word: str, tokenize: search.Tokenizer) -> bool:
     """Does the text hold this word? A run may end differently: half of its pairs will do."""
-    if re.match(f"[{search.PAIRED}]", word):
+    if search.is_run(word):
         if len(word) == 1:
             return word in text
         tokenize = search.tok_bigram
